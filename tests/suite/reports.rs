@@ -382,6 +382,14 @@ vllm requires CUDA 11.8";
 }
 
 #[test]
+fn a_packages_second_version_is_reported() {
+    let text = "GPU: Tesla T4\ntorch==2.1.0\nnumpy==1.26.4\ntorch==2.4.0";
+    assert_eq!(identify(text).unwrap().software.packages, ["torch@2.1.0", "numpy@1.26.4"]);
+    assert_warns(text, "also states torch@2.4.0");
+    assert!(identify("GPU: Tesla T4\ntorch==2.1.0\ntorch==2.1.0+cu121").unwrap().warnings.is_empty());
+}
+
+#[test]
 fn a_text_past_a_limit_is_refused() {
     let different: String = (0..2_001).map(|number| format!("GPU: GeForce RTX 9{number:04}\n")).collect();
     let problem = identify(&different).unwrap_err();

@@ -82,7 +82,8 @@ pub(crate) struct Survey {
 /// The devices in `text`. It is an error if the chip of none is settled.
 pub fn identify(catalog: &Catalog, text: &str, options: &IdentifyOptions) -> Result<Inventory, Problem> {
     let kind = names::chip_kind(options.kind.as_deref())?;
-    let Survey { inventory, problems, .. } = survey(catalog, text, kind)?;
+    let Survey { mut inventory, other_packages, problems, .. } = survey(catalog, text, kind)?;
+    inventory.warnings.extend(software::other_versions_warning(&other_packages));
     if inventory.devices.is_empty() { Err(why_none(&problems, kind)) } else { Ok(inventory) }
 }
 

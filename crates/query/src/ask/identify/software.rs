@@ -8,10 +8,14 @@ use versions::{LONGEST_VALUE, Subject, Versions, is_driver, is_number, rocm_rele
 use super::paste;
 use crate::Warning;
 use crate::domain::drivers::from_windows_form;
+use crate::prose::listing;
 use crate::warning::WarningCode;
 
 /// The most packages, and the most compilers, that are listed.
 const MOST_LISTED: usize = 1_000;
+
+/// The most second versions that a warning names.
+const MOST_NAMED: usize = 8;
 
 /// Kubernetes gives the driver's version in three labels.
 const DRIVER_LABELS: [&str; 3] = ["cuda.driver.major", "cuda.driver.minor", "cuda.driver.rev"];
@@ -199,6 +203,20 @@ impl Reader {
     fn add_compiler(&mut self, name: &str, version: &str) {
         self.is_cut_off |= !add(&mut self.software.compilers, name, version.split('+').next().unwrap_or(version));
     }
+}
+
+/// Says that `packages` leaves out the versions `others`.
+pub(super) fn other_versions_warning(others: &[String]) -> Option<Warning> {
+    if others.is_empty() {
+        return None;
+    }
+    let mut named: Vec<&str> = others.iter().take(MOST_NAMED).map(String::as_str).collect();
+    if others.len() > MOST_NAMED {
+        named.push("more");
+    }
+    let message =
+        format!("the text also states {}; `software` has the first version of each package", listing(named, "and"));
+    Some(Warning::new(WarningCode::ToolsDisagree, message))
 }
 
 /// Adds `name@version` unless the name is there. False if there is no room.
