@@ -42,6 +42,8 @@ WRONG_NAMES = {
 }
 # Mesa hands Renoir to LLVM as gfx909. The kernel, ROCR, device_info and LLVM's own table say gfx90c.
 WRONG_IN_MESA = {"RENOIR"}
+# Mesa builds for this die as for the r600, whose code it runs. LLVM has a processor of its very name.
+OWN_PROCESSOR = {"RV670": "rv670"}
 # Names of one source for what another calls something else: the kernel's families, and device_info's targets.
 SYNONYMS = {"TOPAZ": "ICELAND", "gfx804": "polaris11"}
 # LLVM took these out again. Its table and ROCm's have every MI300 as gfx942.
@@ -84,7 +86,9 @@ class Importer:
             self.codes.add(name, chip, LINUX)
         for path in ("amd/common/amd_family.c", "gallium/drivers/r600/r600_pipe_common.c"):
             for family, processor in read.mesa_processors(self.run.read(f"mesa/mesa/src/{path}")).items():
-                if family not in WRONG_IN_MESA and not family.startswith(("GFX", "MI100")):
+                if family in OWN_PROCESSOR:
+                    self.codes.add(family, self.processors[OWN_PROCESSOR[family]], LLVM)
+                elif family not in WRONG_IN_MESA and not family.startswith(("GFX", "MI100")):
                     self.codes.add(family, self.processors[processor], MESA)
 
     def read_named_products(self) -> None:

@@ -20,13 +20,17 @@ MONITORS = {"sifive,e51", "sifive,s7", "ti,am3352-wkup-m3"}
 # A SoC's `compatible`, its vendor, and the word before its number.
 SOCS = [
     (r"rockchip,(rk\d{4}\w*|px30|rv11\d\d)", "rockchip", ""),
-    (r"brcm,(bcm2[78]\d\d)", "broadcom", ""),
+    (r"brcm,(bcm2[78]\d\d|bcm23550|bcm47189|bcm53573|bcm63178|bcm68[47][68]|bcm6855)", "broadcom", ""),
+    (r"airoha,(en75\d\d)", "airoha", ""),
+    (r"microchip,(sam9x60|sama7g5|sama7d65)", "microchip", ""),
+    (r"renesas,(r8a77[49]\w{1,2}|r9a0[89]g\d{3}|r9a07g0[45]4)", "renesas", ""),
+    (r"aspeed,(ast2400)", "aspeed", ""),
     # Allwinner's A10 and A100 are left out: almost everyone who writes those means NVIDIA's.
     (r"allwinner,sun\d+i-(h\d+|a13|a2[03]|a31s?|a33|a64|a83t|[at]52\d|r40|v3s?|t113s)", "allwinner", "Allwinner "),
     (r"amlogic,(s[89]\d\d\w*|a311d2?)", "amlogic", "Amlogic "),
     (r"fsl,i(mx[2-9]\w*)", "nxp", "i."),
     (r"fsl,(l[sx]\d{4}a)", "nxp", ""),
-    (r"ti,(am33xx|am[345]\d{3}|am6\d\d|am62[adpl]\d|omap\d{4})", "ti", ""),
+    (r"ti,(am33xx|am[345]\d{3}|am6\d\d|am62[adpl]\d|dra7\d\d|omap\d{4})", "ti", ""),
     (r"mediatek,(mt\d{4}[a-d]?)", "mediatek", ""),
     (r"qcom,((?:msm|apq|ipq)\d{4})", "qualcomm", ""),
     # The tree of the Exynos 5410 has only its big cores.

@@ -128,6 +128,7 @@ PAGES = {
         Page("aws-guide", "t3|[mr]5d?|i3en", "skylake-avx512 cascadelake"),
         Page("aws-guide", "p4de", "cascadelake"),
         Page("aws-guide", "mac2", "apple-m1"),
+        Page("boavizta", "m3", "sandybridge ivybridge"),
     ],
     "google": [
         Page("cluster-toolkit", "a4x-highgpu", "", "gb200"),
@@ -168,6 +169,11 @@ SOURCES = {
         "Karpenter's reference of AWS instance types",
         "https://github.com/aws/karpenter-provider-aws/blob/1d927085dd81a9df9301e613f371dac5b4d16bfe/website/content/en/preview/reference/instance-types.md",
         "Apache-2.0",
+    ),
+    "boavizta": (
+        "Boavizta's export of EC2's instance types, with the processors of each",
+        "https://github.com/Boavizta/boaviztapi/blob/15878f045bf06bc6ed685c7266c39f7e8498ab94/boaviztapi/data/utils/complete_AWS_EC2/vantage-export.csv",
+        "AGPL-3.0",
     ),
     "cyclenerd": (
         "Nils Knieling's Google Compute Engine machine types",

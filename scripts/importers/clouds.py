@@ -19,10 +19,13 @@ WORDS = {"aws": "AWS", "azure": "Azure", "google": "Google"}
 
 # Sizes that are left out: retired or rarely built for. The old ones also moved between CPUs that no source lists.
 LEFT_OUT = {
-    "aws": r"([cmt]1|m[23]|[cr]3|i2|d2|h1|f1|x1e?|u[-7].*)\..*",
+    "aws": r"([cmt]1|m2|u[-7].*)\..*",
     "azure": r".*Promo|Basic.*|Standard_([ADFGL]S?\d+s?|[^HN].*-.*|M.*|[DE]C.*|E\d+i.*)",
-    "google": r"(m[1-4]|f1|g1)-.*",
+    "google": r"(f1|g1)-.*",
 }
+
+# Families whose bare name people mean something else by, such as Apple's M3 and Tegra X1. Their sizes are kept.
+NOT_FAMILIES = {"aws": r"[cmr]3|[di]2|[fhx]1", "google": r"m\d", "azure": r""}
 
 # x86 features that programs use and that Linux lists whenever the guest has them.
 X86_FLAGS = """3dnowprefetch adx aes amx_bf16 amx_int8 amx_tile avx avx2 avx512_bf16 avx512_bitalg avx512_fp16
@@ -242,6 +245,8 @@ def families(sizes: list[Size], chips: Chips) -> list[Size]:
     found: dict[tuple[str, str], Size] = {}
     for size in sizes:
         for name in size.families:
+            if re.fullmatch(NOT_FAMILIES[size.vendor], name):
+                continue
             family = found.setdefault((size.vendor, name), Size(name, size.vendor, size.source, gpu=size.gpu))
             family.cpus = size.cpus | family.cpus
             for chip, lacks in size.lacks.items():

@@ -220,6 +220,12 @@ def add_model(run: Import, model: Model) -> None:
     # People, and AMD's own list, leave out the count of cores.
     if found := re.fullmatch(r"((?:Athlon|Phenom) II) X\d (\w+)", model.name):
         run.add("product_names", name=f"{found[1]} {found[2]}", product=model.name, kind="shop", source=source)
+    # The first Phenoms were sold with theirs.
+    if found := re.fullmatch(r"Phenom ([89])(\d{3}\w?)", model.name):
+        name = f"Phenom X{3 if found[1] == '8' else 4} {found[1]}{found[2]}"
+        run.add("product_names", name=name, product=model.name, kind="shop", source=source)
+    if model.vendor == "zhaoxin":
+        run.add("product_names", name=model.name.split()[1], product=model.name, kind="shop", source=source)
     known = {spelling(model.name)}
     for _, capture in model.captures:
         if spelling(capture.model_name) not in known and "686-class" not in capture.model_name:
