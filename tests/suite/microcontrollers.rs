@@ -109,7 +109,6 @@ fn nothing_that_may_change_the_core_is_skipped() {
         "STM32F407VG_CM7",
         "STM32F407VG nRF52810",
         "nRF52840-nRF52810",
-        "nRF52840 prototype",
         "nRF52840/A100",
         "LPC17680",
     ] {

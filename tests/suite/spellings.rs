@@ -75,6 +75,25 @@ fn each_spelling_is_read_with_no_needless_warning_and_no_look_alike_is() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+/// Pairs that the properties below found only in many more cases than they run by default.
+#[test]
+fn names_that_share_a_part_do_not_hide_each_other() {
+    for name in [
+        "TM4C123 B900",
+        "STM32F407 (Vermeer)",
+        "Core i9-13900K (12900k)",
+        "Ryzen 7 4700G (g5.xlarge)",
+        "p3.2xlarge (Intel Core Processor (Broadwell, IBRS))",
+        "g6e.xlarge dual-socket EPYC 7763",
+        "12900k (Intel UHD Graphics 770)",
+        "Radeon 890M/AMD Ryzen AI 9 HX PRO 370",
+    ] {
+        if let Ok(found) = look_up(name) {
+            assert!(!found.warnings.is_empty(), "`{name}` is {} alone", found.chip);
+        }
+    }
+}
+
 /// The spellings of one chip each.
 fn devices() -> Vec<Case> {
     let is_device =

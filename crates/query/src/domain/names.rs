@@ -90,19 +90,20 @@ pub(crate) fn hits<'a>(catalog: &'a Catalog, name: &str, narrow: Narrow) -> Resu
     if as_written.as_ref().is_ok_and(|hits| is_whole(name, hits)) {
         return as_written;
     }
-    // The words of a part number are no names: `ESP32-C3-WROOM-02` holds no instance type.
-    if as_written.is_err() && part_numbers::hits(catalog, name).is_some() {
-        return as_written;
-    }
 
     let account = Account::new(catalog, name);
+    let cores = account.microcontroller().or_else(|| account.cores());
+    if let Some(cores) = cores.filter(|cores| cores.iter().all(|hit| narrow.allows(hit))) {
+        return Ok(hit::partial(cores));
+    }
+    // The words of a part number are no names: `ESP32-C3-WROOM-02` holds no instance type.
+    if as_written.is_err() && (account.is_board_function() || part_numbers::hits(catalog, name).is_some()) {
+        return as_written;
+    }
     if let Some(problem) = account.several_devices() {
         return Err(problem);
     }
     let mut hits = hits_among_words(catalog, &account, as_written, narrow)?;
-    if account.has_count() && hits.first().is_some_and(Hit::is_microcontroller) {
-        return Ok(hits);
-    }
     if hits.is_empty() || (!hits.iter().any(is_id) && account.is_by_chance(&hits)) {
         let without_count = if account.has_count() { account.bare_name() } else { None };
         let name = without_count.as_deref().unwrap_or(name);
@@ -110,6 +111,7 @@ pub(crate) fn hits<'a>(catalog: &'a Catalog, name: &str, narrow: Narrow) -> Resu
     }
     prefer(&mut hits, |hit| is_id(hit) || account.fits_each_name(hit));
     prefer(&mut hits, |hit| account.has_aside_of_vendor(hit));
+    hits.extend(account.other_kind(&hits).into_iter().filter(|hit| narrow.allows(hit)));
     if account.has_aside_of_gpu() {
         hit::set_primary_kind(&mut hits, Kind::Gpu);
     }

@@ -1,13 +1,16 @@
 //! Accounts for every word of a text that the catalog does not hold whole.
 //!
 //! ```text
+//! respell.rs   other scripts and forms
 //! text.rs      the terms, and what stands between them
 //! forms.rs     ids, modifiers and the like, which are not words
 //! items.rs     a known name, a count, a harmless word, or one in doubt
 //! details.rs   which of those only describe the device before them
 //! weigh.rs     which of those count as a device, known or not
+//! remarks.rs   which of those devices are only remarks on another
 //! groups.rs    which describe the same device, and where the text is cut
 //! reduce.rs    a title without the words that cannot be its model's
+//! socs.rs      what is particular to the names of SoCs
 //! unread.rs    the words that an answer does not rest on
 //! ```
 //!
@@ -20,6 +23,9 @@ mod groups;
 mod item;
 mod items;
 mod reduce;
+mod remarks;
+mod respell;
+mod socs;
 mod text;
 mod unread;
 mod weigh;
@@ -34,15 +40,18 @@ use targetdb_catalog::model::pci::Line;
 use targetdb_catalog::model::toolchain::Kind;
 use targetdb_catalog::model::words::plain;
 use targetdb_catalog::phrase::Term;
+use targetdb_catalog::schema::WordRole;
 pub(crate) use unread::unread_warning;
 
 use self::groups::Group;
 use self::item::{Item, Use};
 use self::text::{Gap, Text};
-use super::hit::{Hit, has_kind, has_target};
+use super::hit::{Hit, MatchedBy, has_kind, has_target};
 use super::near::suggestions;
 use super::reading::read;
+use super::rules::prefer;
 use super::slips;
+use super::terms::has_model;
 use crate::Problem;
 use crate::prose::{did_you_mean, listing};
 
@@ -90,7 +99,7 @@ impl<'a, 't> Account<'a, 't> {
         // What lspci says of a bridge may well name CPUs.
         let is_other_class = !given.contains('\n') && Line::parse(given).is_some_and(|line| !line.is_gpu());
         let mut items = if is_other_class { Vec::new() } else { items::read(catalog, &text) };
-        details::set_aside(&text, &mut items);
+        details::set_aside(catalog, &text, &mut items);
         weigh::settle(catalog, &text, &mut items);
         let groups = groups::find(catalog, &text, &items);
         Account { catalog, given, text, items, groups }
@@ -108,7 +117,62 @@ impl<'a, 't> Account<'a, 't> {
     pub(super) fn fits_each_name(&self, hit: &Hit) -> bool {
         let has_alternatives = self.text.masked.contains('/');
         let mut names = self.items.iter().filter(|item| item.usage == Use::Device && has_kind(&item.hits, hit.kind));
-        has_alternatives || names.all(|item| has_target(&item.hits, hit.target))
+        names.all(|item| {
+            let mut dies =
+                item.hits.iter().filter(|own| own.how == MatchedBy::CodeName && own.kind == hit.kind).peekable();
+            if dies.peek().is_none() {
+                // Models are alternatives to each other, but a die is none to a model: `Vega 8 / Renoir`.
+                return has_alternatives || has_target(&item.hits, hit.target);
+            }
+            // Mesa's `(vega20)` is the die, and no Radeon Pro Vega 20.
+            let is_one_word = item.terms.end == self.text.end_of_run(item.terms.start, Gap::Joined);
+            if is_one_word && self.text.is_in_brackets(item.terms.start) {
+                return dies.any(|die| die.target == hit.target);
+            }
+            has_target(&item.hits, hit.target)
+        })
+    }
+
+    /// What the text's names also hold, of a kind that `hits` lack: the CPU of `12900K (UHD Graphics 770)`.
+    pub(super) fn other_kind(&self, hits: &[Hit]) -> Vec<Hit<'a>> {
+        let names: Vec<&Item> = self.items.iter().filter(|item| item.is_known_device()).collect();
+        let mut others = Vec::new();
+        for item in names.iter().filter(|item| names.len() > 1 && has_model(self.terms_of(item))) {
+            // The Xeon 3060 is no part of `3060 (GA106)`.
+            let is_settled = item.hits.iter().any(|own| !own.is_secondary && has_target(hits, own.target));
+            let parts = item.hits.iter().filter(|own| !has_kind(hits, own.kind) && (own.is_secondary || !is_settled));
+            others.extend(parts.map(|&own| Hit { is_secondary: true, ..own }));
+        }
+        others
+    }
+
+    /// The kinds of core of one processor, if that is all that the text names: `4x 2.2GHz Cortex-A73 + 4x Cortex-A53`.
+    pub(super) fn cores(&self) -> Option<Vec<Hit<'a>>> {
+        let devices = || self.items.iter().filter(|item| item.usage == Use::Device);
+        let is_core = |item: &Item| socs::are_cores(self.catalog, &item.hits);
+        let is_figure = |term: &Term| ["core", "cores", "hz"].iter().any(|unit| term.text().ends_with(unit));
+        let is_one_processor = self.text.masked.contains(['+', forms::AND]) && self.text.terms.iter().any(is_figure);
+        if self.groups.len() == 1 || !is_one_processor || !devices().all(is_core) {
+            return None;
+        }
+        Some(devices().flat_map(|item| item.hits.iter().copied()).collect())
+    }
+
+    /// The cores of the one microcontroller that stands among other words: `Seeed XIAO nRF52840 Sense`.
+    pub(super) fn microcontroller(&self) -> Option<Vec<Hit<'a>>> {
+        let part = self.items.iter().find(|item| item.hits.iter().any(Hit::is_microcontroller))?;
+        if self.groups.len() > 1 {
+            return None;
+        }
+        let mut hits = part.hits.clone();
+        prefer(&mut hits, |hit| self.fits_each_name(hit));
+        Some(hits)
+    }
+
+    /// Whether it is one name of a bridge or the like, which may well list the CPUs that have it.
+    pub(super) fn is_board_function(&self) -> bool {
+        let is_list = (1..self.text.terms.len()).any(|at| self.text.gap(at) >= Gap::Comma);
+        !is_list && self.text.terms.iter().any(|term| term.is(WordRole::Part))
     }
 
     /// Whether a word that is left out points to the vendor of `hit`: `Mac mini M4` is no Tesla M4.
@@ -153,12 +217,18 @@ impl<'a, 't> Account<'a, 't> {
 
     /// The first device's name without its count and its asides, if that is not the whole text.
     pub(super) fn bare_name(&self) -> Option<String> {
-        let asides = self.items.iter().filter(|item| item.usage == Use::Aside).map(|item| self.text.span(&item.terms));
+        let is_left_out = |item: &&Item| matches!(item.usage, Use::Aside | Use::Remark);
+        let asides = self.items.iter().filter(is_left_out).map(|item| self.text.span(&item.terms));
         let asides: Vec<_> = asides.chain(self.text.asides.iter().cloned()).collect();
-        if asides.is_empty() && self.groups.len() == 1 && !self.has_count() && self.text.resource_prefixes.is_empty() {
+        let is_as_given = asides.is_empty() && self.text.resource_prefixes.is_empty() && !self.is_respelled();
+        if is_as_given && self.groups.len() == 1 && !self.has_count() {
             return None;
         }
         Some(self.name(&self.groups[0], asides))
+    }
+
+    fn is_respelled(&self) -> bool {
+        self.text.written != self.given && plain(&self.text.written) != plain(self.given)
     }
 
     /// Refuses a text that lists more than one device, and names them.

@@ -156,6 +156,10 @@ impl<'a> PartNumber<'a> {
             let rest = &key[word.at..end];
             !word.is_wide && longest_stem(self.catalog, rest).is_none() && core_chip(self.catalog, rest).is_none()
         };
+        // Nor is it a code, for it may be another device's model: `TM4C123 B900`.
+        if breaks.iter().any(|word| word.is_wide && (self.stem..code_end).contains(&word.at)) {
+            return None;
+        }
         let mut later_words = breaks.iter().filter(|word| (code_end..end).contains(&word.at));
         if end - code_end <= LONGEST_SUFFIX && later_words.all(is_of_suffix) { Some(hits) } else { None }
     }

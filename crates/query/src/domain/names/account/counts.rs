@@ -60,7 +60,7 @@ fn continues_name(text: &Text, item: &Item) -> bool {
     match item.usage {
         Use::Harmless => !matches!(text.terms[item.terms.start].role, Role::Noise | Role::Memory(_)),
         Use::Doubt | Use::LeadingCount(_) => true,
-        Use::Device | Use::Aside | Use::TrailingCount(_) => false,
+        Use::Device | Use::Aside | Use::Remark | Use::TrailingCount(_) => false,
     }
 }
 

@@ -1,10 +1,12 @@
 //! Sets aside what describes the device before it, and only looks like a second one.
 
+use targetdb_catalog::Catalog;
 use targetdb_catalog::model::toolchain::Kind;
 use targetdb_catalog::phrase::Term;
 use targetdb_catalog::schema::WordRole;
 
 use super::item::{Item, Use};
+use super::socs;
 use super::text::{Gap, Text};
 use crate::domain::names::hit::has_kind;
 use crate::domain::names::titles::is_instance;
@@ -15,7 +17,7 @@ const MACHINES: [&str; 5] = ["x86_64", "ppc64", "ppc64le", "powerpc", "loongarch
 /// In inches.
 const APPLES_SCREENS: [u32; 5] = [13, 14, 15, 16, 24];
 
-pub(super) fn set_aside(text: &Text, items: &mut [Item]) {
+pub(super) fn set_aside(catalog: &Catalog, text: &Text, items: &mut [Item]) {
     let is_apples_computer = text.terms.iter().any(|term| term.is(WordRole::Aside) && term.vendor() == Some("apple"));
     let mut last_device: Option<usize> = None;
     for at in 0..items.len() {
@@ -32,11 +34,13 @@ pub(super) fn set_aside(text: &Text, items: &mut [Item]) {
         };
         if is_detail {
             make_aside(&mut items[at]);
-        } else if last_device.is_some() && starts_quarter(text, item) {
+        } else if last_device
+            .is_some_and(|device| starts_quarter(text, item) || starts_kryo(catalog, text, &items[device], item))
+        {
             items[at..].iter_mut().take(2).for_each(make_aside);
         } else if item.is_known_device() {
             last_device = Some(at);
-            set_cores_aside(text, &mut items[at..]);
+            set_cores_aside(catalog, text, &mut items[at..]);
         }
     }
 }
@@ -98,19 +102,39 @@ fn starts_quarter(text: &Text, item: &Item) -> bool {
         && text.gap(item.terms.end + 2) >= Gap::Space
 }
 
-/// `RK3588 (4x Cortex-A76 + 4x Cortex-A55)`: the counted cores of the first of `items`, in the brackets after it.
-fn set_cores_aside(text: &Text, items: &mut [Item]) {
+/// Qualcomm's brand for the cores of `soc`, which is this item and the next: `Snapdragon 845 (Kryo 385)`.
+fn starts_kryo(catalog: &Catalog, text: &Text, soc: &Item, item: &Item) -> bool {
+    let [brand, number, ..] = &text.terms[item.terms.start..] else { return false };
+    let is_brand = item.terms.len() == 1 && brand.text() == "kryo" && text.gap(item.terms.end) <= Gap::Space;
+    is_brand && number.is_number() && socs::are_socs(catalog, &soc.hits)
+}
+
+/// The cores of the first of `items`, where they are counted or several: `RK3588 (4x Cortex-A76 + 4x Cortex-A55)`,
+/// `RK3399 A72 + A53`. Only an SoC's may stand outside brackets.
+fn set_cores_aside(catalog: &Catalog, text: &Text, items: &mut [Item]) {
     let Some((product, rest)) = items.split_first_mut() else { return };
-    let is_product = product.hits.iter().all(|hit| hit.product.is_some()) && !text.is_in_brackets(product.terms.start);
-    if !is_product {
+    let is_soc = socs::are_socs(catalog, &product.hits);
+    if product.hits.iter().any(|hit| hit.product.is_none()) || (!is_soc && text.is_in_brackets(product.terms.start)) {
         return;
     }
-    let length = rest.iter().take_while(|item| text.is_in_brackets(item.terms.start)).count();
-    for at in 1..length {
-        let core = &rest[at];
-        let is_own_core = core.agrees_with(product) && !has_kind(&core.hits, Kind::Gpu);
-        if is_own_core && matches!(rest[at - 1].usage, Use::LeadingCount(_)) {
+    let own_core = |item: &Item| {
+        if item.hits.iter().any(|hit| hit.product.is_some()) || has_kind(&item.hits, Kind::Gpu) {
+            return None;
+        }
+        let short = format!("cortex-{}", text.written(&item.terms).to_ascii_lowercase());
+        product.hits.iter().find(|hit| hit.target == short || item.bears_out(&[**hit])).map(|hit| hit.target)
+    };
+    let is_detail = |item: &&Item| {
+        (is_soc || text.is_in_brackets(item.terms.start)) && (item.usage != Use::Device || own_core(item).is_some())
+    };
+    let cores: Vec<Option<&str>> = rest.iter().take_while(is_detail).map(own_core).collect();
+    let has_several = cores.iter().flatten().any(|core| Some(core) != cores.iter().flatten().next());
+    for at in (0..cores.len()).filter(|&at| cores[at].is_some()) {
+        let is_counted = at > 0 && matches!(rest[at - 1].usage, Use::LeadingCount(_));
+        if is_counted {
             rest[at - 1..=at].iter_mut().for_each(make_aside);
+        } else if has_several {
+            make_aside(&mut rest[at]);
         }
     }
 }

@@ -6,6 +6,7 @@ use targetdb_catalog::Catalog;
 use targetdb_catalog::model::pci;
 use targetdb_catalog::model::words::MARKS;
 
+use super::socs;
 use crate::domain::names::hit::Hit;
 use crate::domain::names::terms::terms;
 use crate::domain::names::words::pocl_prefix;
@@ -38,8 +39,8 @@ const JOINERS: [(&str, char); 12] = [
     (" -- ", BREAK),
 ];
 
-/// What Slurm, Ray and Oracle's cloud put before a GPU's type.
-const RESOURCE_PREFIXES: [&str; 9] = [
+/// What Slurm, Ray and Oracle's cloud put before a GPU's type, and AWS's services before an instance type.
+const RESOURCE_PREFIXES: [&str; 12] = [
     "--gres=gpu:",
     "gres=gpu:",
     "gres/gpu:",
@@ -49,6 +50,9 @@ const RESOURCE_PREFIXES: [&str; 9] = [
     "accelerator_type:",
     "bm.gpu.",
     "vm.gpu.",
+    "cache.",
+    "db.",
+    "kafka.",
 ];
 
 /// The words that the classes of lspci's GPUs start with.
@@ -86,8 +90,11 @@ pub(super) fn mask<'a>(catalog: &'a Catalog, written: &str) -> Masked<'a> {
         masked.fill(span, ' ');
     }
     masked.thread_counts();
+    masked.bare_clocks();
+    masked.custom_sizes();
     masked.cpu_classes();
     masked.ibm_machine_types();
+    masked.apple_models();
     masked.joiners();
     masked.labelled_ids(catalog);
     for span in runs(&masked.text, |c| !c.is_whitespace() && !",;|()[]{}\"'`/+~".contains(c)) {
@@ -196,6 +203,28 @@ impl<'a> Masked<'a> {
         }
     }
 
+    /// A clock with no unit, at the end of a clause: `@ 2.4`.
+    fn bare_clocks(&mut self) {
+        for start in self.positions("@") {
+            let rest = &self.text[start + 1..];
+            let after = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ' ');
+            let is_decimal = rest[..rest.len() - after.len()].contains('.');
+            if is_decimal && (after.is_empty() || after.starts_with([',', ')', '('])) {
+                self.set_aside(start..self.text.len() - after.len());
+            }
+        }
+    }
+
+    /// All but the family of Google's `n2-custom-8-16384`.
+    fn custom_sizes(&mut self) {
+        const CUSTOM: &str = "-custom-";
+        for start in self.positions(CUSTOM) {
+            let size = start + CUSTOM.len();
+            let after = self.text[size..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
+            self.set_aside(start..self.text.len() - after.len());
+        }
+    }
+
     /// The machine's type and model, as AIX and cpuinfo give it beside the CPU: `IBM,9009-42G`.
     fn ibm_machine_types(&mut self) {
         const MAKER: &str = "ibm,";
@@ -207,6 +236,20 @@ impl<'a> Masked<'a> {
                 .is_some_and(|(kind, model)| kind.parse::<u16>().is_ok() && (kind.len(), model.len()) == (4, 3))
             {
                 self.set_aside(start..start + MAKER.len() + word.len());
+            }
+        }
+    }
+
+    /// The numbers of a computer's identifier: `Mac16,12`, `MacBookPro18,3`.
+    fn apple_models(&mut self) {
+        for comma in self.positions(",") {
+            let name = self.text[..comma].trim_end_matches(|c: char| c.is_ascii_digit());
+            let word = name.rsplit(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+            let after = self.text[comma + 1..].trim_start_matches(|c: char| c.is_ascii_digit());
+            let end = self.text.len() - after.len();
+            let is_apples = ["mac", "imac", "ipad", "iphone"].iter().any(|line| word.starts_with(line));
+            if is_apples && name.len() < comma && (2..=3).contains(&(end - comma)) {
+                self.set_aside(name.len()..end);
             }
         }
     }
@@ -331,11 +374,14 @@ impl<'a> Masked<'a> {
             name.len() > 1 && (is_branded || (is_known(name) && !name.starts_with(|c: char| c.is_ascii_digit())))
         };
         let is_model = |name: &str| name.len() > 1 && name.contains(|c: char| c.is_ascii_digit()) && is_known(name);
+        // Amlogic's S905X6 is not six of the S905.
+        let is_soc = |name: &str| socs::are_socs(catalog, &whole::hits(catalog, &terms(catalog, name)));
         let leading = chunk.split_once('x').filter(|(count, name)| {
             is_count(count) && (starts_name(name) || (count.len() <= 2 && name.len() > 3 && is_model(name)))
         });
-        let trailing =
-            chunk.rsplit_once('x').filter(|(name, count)| count.len() <= 2 && is_count(count) && is_model(name));
+        let trailing = chunk
+            .rsplit_once('x')
+            .filter(|(name, count)| count.len() <= 2 && is_count(count) && is_model(name) && !is_soc(name));
         if let Some((before, _)) = leading.or(trailing)
             && !is_known(chunk)
         {

@@ -8,6 +8,7 @@ use targetdb_catalog::phrase::{Role, Term};
 use targetdb_catalog::schema::{Category, WordRole};
 
 use super::item::{Item, Use};
+use super::socs;
 use super::text::{Gap, Text};
 use crate::domain::names::hit::{Hit, MatchedBy, has_kind};
 use crate::domain::names::terms::{has_brand_or_variant, has_model};
@@ -34,7 +35,10 @@ pub(super) fn find(catalog: &Catalog, text: &Text, items: &[Item]) -> Vec<Group>
             continue;
         };
         let gap = text.gap_between(&items[last].terms, &items[next].terms);
-        if list.is_same_device(last, next, gap) && list.is_same_device(first, next, gap) {
+        // Each die or core of a product need agree only with it: `Ryzen 7 7840HS w/ Radeon 780M (Zen 4)`.
+        let is_part = matches!(Sort::of(&items[first].hits), Sort::Product(_))
+            && matches!(Sort::of(&items[next].hits), Sort::Design | Sort::Target);
+        if list.is_same_device(first, next, gap) && (is_part || list.is_same_device(last, next, gap)) {
             named = Some((first, next));
             continue;
         }
@@ -102,7 +106,13 @@ impl<'t> List<'t> {
             return false;
         }
         if self.items[earlier].agrees_with(&self.items[later]) {
-            if share_only_a_part(&self.items[earlier].hits, &self.items[later].hits) {
+            let one = &self.items[earlier].hits;
+            let other = &self.items[later].hits;
+            // Two processors are not one for having the same graphics.
+            if share_only(one, other, |a, b| a.is_secondary && b.is_secondary) {
+                return false;
+            }
+            if share_only(one, other, |a, b| is_host(a) || is_host(b)) {
                 return is_gloss;
             }
             return self.is_described_twice(earlier, later, gap, is_gloss);
@@ -131,6 +141,7 @@ impl<'t> List<'t> {
             (Sort::Target, Sort::Target) => is_gloss && one.hits[0].ptx == other.hits[0].ptx,
             (Sort::Design, Sort::Design) => is_close || gap == Gap::Slash,
             (Sort::Id, Sort::Id) => is_gloss,
+            (Sort::Product(_), Sort::Product(_)) if gap <= Gap::Slash && self.are_one_soc(one, other) => true,
             (Sort::Product(category), Sort::Product(other_category)) if category == other_category => {
                 let is_general = [earlier, later].iter().any(|&at| !self.terms(at).iter().any(is_model_number));
                 if gap == Gap::Slash {
@@ -148,6 +159,18 @@ impl<'t> List<'t> {
             }
             _ => true,
         }
+    }
+
+    /// Whether they are two names of one maker for the same cores, as a brand and a part number are: `Helio G85 (MT6768)`.
+    fn are_one_soc(&self, one: &Item, other: &Item) -> bool {
+        let holds = |one: &Item, other: &Item| other.hits.iter().all(|hit| one.bears_out(&[*hit]));
+        let vendors = [one, other].map(|item| item.hits[0].product.and_then(|product| product.vendor));
+        let is_part_number = |item: &Item| socs::has_part_code(&self.text.terms[item.terms.clone()]);
+        socs::are_socs(self.catalog, &one.hits)
+            && is_part_number(one) != is_part_number(other)
+            && vendors[0] == vendors[1]
+            && holds(one, other)
+            && holds(other, one)
     }
 
     /// Whether `later` goes on with the brand of `earlier`, as a driver's name for one id does: `Instinct MI50/MI60`.
@@ -254,14 +277,15 @@ impl Sort {
     }
 }
 
-/// Whether two names agree only in what neither mainly means, or in the CPU of a machine that one means for its GPU.
-fn share_only_a_part(one: &[Hit], other: &[Hit]) -> bool {
-    let is_host = |hit: &Hit| {
-        hit.is_secondary
-            && hit.product.is_some_and(|product| matches!(product.category, Category::Instance | Category::System))
-    };
-    let is_part = |a: &Hit, b: &Hit| (a.is_secondary && b.is_secondary) || is_host(a) || is_host(b);
+/// Whether each pair of hits that two names agree in `is_part`.
+fn share_only(one: &[Hit], other: &[Hit], is_part: impl Fn(&Hit, &Hit) -> bool) -> bool {
     one.iter().all(|a| other.iter().filter(|b| a.target == b.target).all(|b| is_part(a, b)))
+}
+
+/// Whether it is the CPU of a machine that is meant for its GPU.
+fn is_host(hit: &Hit) -> bool {
+    hit.is_secondary
+        && hit.product.is_some_and(|product| matches!(product.category, Category::Instance | Category::System))
 }
 
 fn is_model_number(term: &Term) -> bool {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use targetdb_catalog::schema::Category;
+
 use crate::domain::names::hit::{Hit, has_target};
 
 /// What an item does in a text.
@@ -15,6 +17,8 @@ pub(super) enum Use {
     Harmless,
     /// Says nothing of the device, and is kept from the matcher: `LLVM 15.0.7`.
     Aside,
+    /// Is kept from the matcher too, but is reported: the `RV64` of `HiFive Unmatched (RV64)`.
+    Remark,
     /// `4x`
     LeadingCount(usize),
     /// `x4`
@@ -52,6 +56,10 @@ impl<'a> Item<'a> {
 
     pub(super) fn is_known_device(&self) -> bool {
         self.usage == Use::Device && !self.hits.is_empty()
+    }
+
+    pub(super) fn is_board(&self) -> bool {
+        self.hits.iter().filter_map(|hit| hit.product).any(|product| product.category == Category::Board)
     }
 
     /// Whether both may be the same target.

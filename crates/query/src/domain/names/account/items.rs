@@ -8,12 +8,12 @@ use targetdb_catalog::model::words::plain;
 use targetdb_catalog::phrase::{Role, Term};
 use targetdb_catalog::schema::WordRole;
 
-use super::counts;
 use super::item::{Item, Use};
 use super::text::{Gap, Text};
+use super::{counts, socs};
 use crate::domain::names::hit::{Hit, has_kind};
 use crate::domain::names::terms::{LONGEST_PREFIX, has_brand_or_variant, has_model, is_aside, terms};
-use crate::domain::names::{cut_off, guest_types, pci_ids, versions, whole};
+use crate::domain::names::{cut_off, guest_types, part_numbers, pci_ids, versions, whole};
 
 /// The most words of a model, and the most terms of a name, among other words.
 const MOST_MODEL_WORDS: usize = 5;
@@ -54,11 +54,14 @@ impl<'a> Reader<'a, '_> {
     fn item(&self, at: usize) -> Item<'a> {
         self.id(at)
             .or_else(|| self.figure_with_unit(at))
+            .or_else(|| self.figure_with_unknown_unit(at))
             .or_else(|| self.count(at))
+            .or_else(|| self.microcontroller(at))
             .or_else(|| self.lspci_name(at))
             .or_else(|| self.clauses(at))
             .or_else(|| self.next_of_series(at))
             .or_else(|| self.name(at))
+            .or_else(|| self.part_number(at))
             .unwrap_or_else(|| self.word(at))
     }
 
@@ -153,6 +156,21 @@ impl<'a> Reader<'a, '_> {
         is_sign && counts::trailing(self.text, last.start).is_some()
     }
 
+    /// A microcontroller's part number, which may have a space in it: `ESP32 C3`.
+    fn microcontroller(&self, at: usize) -> Option<Item<'a>> {
+        let first_end = self.text.end_of_run(at, Gap::Hyphen);
+        let has_digit = self.text.terms[at + 1..first_end].iter().any(Term::is_number);
+        if self.text.gap(at) < Gap::Space || !has_digit || self.text.terms[at].is_number() {
+            return None;
+        }
+        let has_second_word = self.text.gap(first_end) == Gap::Space;
+        let second_end = if has_second_word { self.text.end_of_run(first_end, Gap::Hyphen) } else { first_end };
+        [second_end, first_end].into_iter().find_map(|end| {
+            let hits = part_numbers::hits(self.catalog, self.text.written(&(at..end)))?.ok()?;
+            Some(Item::device(at..end, hits))
+        })
+    }
+
     /// A name of lspci's, with or without its vendor: `Navi 14 [Radeon RX 5500/5500M / Pro 5500M]`.
     fn lspci_name(&self, at: usize) -> Option<Item<'a>> {
         let follows_vendor = matches!(
@@ -203,11 +221,14 @@ impl<'a> Reader<'a, '_> {
     /// `32 threads`, `450W`, `16C/32T`, and the cores of `M4 Pro (4E+10P+20GPU)`.
     fn figure_with_unit(&self, at: usize) -> Option<Item<'a>> {
         let [number, unit, ..] = &self.text.terms[at..] else { return None };
+        // Its graphics may stand between.
+        let follows_cpu =
+            |device: usize| self.items[..=device].iter().rev().take(2).any(|it| has_kind(&it.hits, Kind::Cpu));
         // After a device, a letter or two are a unit too.
         let is_letter_unit = |device: usize| match unit.text() {
             "w" => true,
             "g" | "sp" => has_kind(&self.items[device].hits, Kind::Gpu),
-            "c" | "t" => has_kind(&self.items[device].hits, Kind::Cpu) && self.text.gap(at) > Gap::Hyphen,
+            "c" | "t" => follows_cpu(device) && self.text.gap(at) > Gap::Hyphen,
             "e" | "p" | "cpu" | "gpu" => self.items[device].hits.iter().any(|hit| hit.chip.vendor == Some("apple")),
             _ => false,
         };
@@ -216,6 +237,34 @@ impl<'a> Reader<'a, '_> {
         let is_figure =
             number.is_number() && self.text.gap(at + 1) <= Gap::Space && self.text.gap(at + 2) > Gap::Joined;
         if is_unit && is_figure { Some(Item::new(at..at + 2, Use::Aside)) } else { None }
+    }
+
+    /// After a device, a short number and an unknown word are neither a count nor a model: `24 ядра`, `6 núcleos`.
+    fn figure_with_unknown_unit(&self, at: usize) -> Option<Item<'a>> {
+        let [number, unit, ..] = &self.text.terms[at..] else { return None };
+        let is_figure = number.is_number() && number.role == Role::Model && number.text().len() <= 3;
+        let is_word = !unit.is_number() && unit.word.is_none() && unit.text().len() > 2;
+        let stands_apart = self.text.gap(at) >= Gap::Space
+            && self.text.gap(at + 1) <= Gap::Space
+            && self.text.gap(at + 2) >= Gap::Space;
+        if self.last_device.is_none() || !is_figure || !is_word || !stands_apart {
+            return None;
+        }
+        let is_name = self.longest(at + 1).is_some() || self.longest(at).is_some_and(|name| name.terms.len() > 1);
+        if is_name { None } else { Some(Item::new(at..at + 2, Use::Doubt)) }
+    }
+
+    /// An SoC's part number less a suffix that the catalog lacks, which is left for the next item: `MT7622BV`.
+    fn part_number(&self, at: usize) -> Option<Item<'a>> {
+        // Its vendor may stand before it.
+        let last_start = self.text.end_of_run(at, Gap::Joined);
+        let starts = [at, last_start].into_iter().filter(|&start| start == at || self.text.gap(start) == Gap::Space);
+        let mut numbers = starts.filter(|&start| socs::starts_part_number(&self.text.terms[start..]));
+        let end = numbers.find(|&start| self.text.gap(start + 2) == Gap::Joined)? + 2;
+        if self.text.terms[at].token.joined {
+            return None;
+        }
+        self.device(at..end).filter(|item| socs::are_socs(self.catalog, &item.hits))
     }
 
     /// A number that is a model with the brands of the name before it: the 4090 of `RTX 3090 or 4090`.
@@ -318,6 +367,10 @@ impl<'a> Reader<'a, '_> {
         let term = &text.terms[at];
         let word = at..text.end_of_run(at, Gap::Joined);
         let hyphenated = at..text.end_of_run(at, Gap::Hyphen);
+        let ends_part_number = term.token.joined && self.items.last().is_some_and(Item::is_known_device);
+        if ends_part_number {
+            return Item::new(hyphenated, Use::Doubt);
+        }
         if term.is(WordRole::Label) {
             let has_figure = text.gap(at + 1) <= Gap::Space && text.terms[at + 1].is_number();
             let end = if has_figure { text.end_of_run(at + 1, Gap::Hyphen) } else { word.end };

@@ -2,14 +2,20 @@
 
 use targetdb_catalog::model::toolchain::Kind;
 use targetdb_catalog::phrase::{Role, Term};
-use targetdb_catalog::schema::{Category, WordRole};
+use targetdb_catalog::schema::WordRole;
 
-use super::Account;
 use super::item::{Item, Use};
 use super::text::Gap;
-use crate::domain::names::hit::{Hit, has_kind};
+use super::{Account, socs};
+use crate::domain::names::hit::has_kind;
 use crate::domain::names::terms::has_maker;
 use crate::domain::names::{cut_off, titles};
+
+/// The fewest characters in a model that is distinct with no brand: `MI300X`.
+const DISTINCT_LENGTH: usize = 6;
+
+/// The fewest digits in a row in a code to order by: `BX80684I59400F`.
+const ORDER_CODE: usize = 5;
 
 impl Account<'_, '_> {
     /// `Radeon RX 570, 4GB` for `Asus Expedition Radeon RX 570 Black / Silver (4GB)`, and `Volta, V100` for `Volta V100`.
@@ -35,42 +41,47 @@ impl Account<'_, '_> {
 
     fn may_reduce(&self, items: &[Item]) -> bool {
         let known: Vec<&Item> = items.iter().filter(|item| item.is_known_device()).collect();
-        if !known.iter().any(|item| self.is_branded(item)) {
-            if let [only] = known[..]
-                && self.is_soc(only)
-            {
-                return items.iter().all(|item| item.usage != Use::Doubt || self.is_apart_from(only, item));
-            }
-            // Two names that agree bear each other out.
-            return known.len() > 1 && items.iter().all(|item| item.usage != Use::Doubt);
+        let distinct: Vec<&Item> = known.iter().copied().filter(|item| self.is_distinct(item)).collect();
+        let is_branded = known.iter().any(|item| self.is_branded(item));
+        let is_vendor = |item: &Item| known.iter().any(|device| self.is_vendor_of(item, &device.hits));
+        if known.len() < 2 && !is_branded && distinct.is_empty() && !items.iter().any(is_vendor) {
+            return false;
         }
-        let is_beside_soc = |item| known.iter().any(|soc| self.is_soc(soc) && self.is_apart_from(soc, item));
-        (0..items.len())
-            .all(|at| items[at].usage != Use::Doubt || is_beside_soc(&items[at]) || self.may_drop(items, at))
+        let is_apart = |item| !distinct.is_empty() && distinct.iter().all(|device| self.is_apart_from(device, item));
+        let mut doubts = (0..items.len()).filter(|&at| items[at].usage == Use::Doubt && !is_vendor(&items[at]));
+        doubts.all(|at| is_apart(&items[at]) || (is_branded && self.may_drop(items, at)))
     }
 
-    /// Whether it is an SoC whose number no other part is likely to have: `MT7981`, `TH1520`, `Amlogic S922X`.
-    fn is_soc(&self, item: &Item) -> bool {
-        let is_of_soc = |hit: &Hit| {
-            let is_x86 = self.catalog.arch(hit.chip.arch).is_some_and(|arch| arch.feature_set == "x86");
-            !is_x86 && hit.product.is_some_and(|product| product.category == Category::Cpu)
-        };
+    /// Whether it needs no brand to be told from other products: an SoC, `Orange Pi 5`, `7950X3D`.
+    fn is_distinct(&self, item: &Item) -> bool {
         let terms = self.terms_of(item);
-        let has_vendor = item.hits.iter().any(|hit| hit.is_from(terms[0].meaning()));
-        let is_number = |pair: &[Term]| {
-            let (letters, digits) = (pair[0].text().len(), pair[1].text().len());
-            pair[1].is_number() && pair[1].token.joined && digits >= 3 && (has_vendor || (letters >= 2 && digits >= 4))
-        };
-        item.hits.iter().all(is_of_soc) && terms.windows(2).any(is_number)
+        if socs::are_socs(self.catalog, &item.hits) {
+            return socs::is_distinct(terms, &item.hits);
+        }
+        let is_one_word = self.text.end_of_run(item.terms.start, Gap::Joined) == item.terms.end;
+        let is_long = terms.len() > 2 && self.text.written(&item.terms).len() >= DISTINCT_LENGTH;
+        is_long && (is_one_word || item.is_board()) && item.hits.iter().all(|hit| hit.product.is_some())
     }
 
-    /// Whether `other` cannot be a suffix of `device`, since it stands before it or in another clause: the board's
-    /// name in `Radxa NIO12L / MT8395`.
+    /// Whether `other` cannot make `device` another: the board's name in `Radxa NIO12L / MT8395`, or an SoC's grade
+    /// in `S928X-K` and `MT7622BV`.
     fn is_apart_from(&self, device: &Item, other: &Item) -> bool {
         if other.terms.start < device.terms.start {
             return self.text.gap(device.terms.start) >= Gap::Space;
         }
-        self.text.gap_between(&device.terms, &other.terms) >= Gap::Bracket
+        let gap = self.text.gap_between(&device.terms, &other.terms);
+        if gap >= Gap::Bracket || !socs::are_socs(self.catalog, &device.hits) {
+            return gap >= Gap::Bracket;
+        }
+        let own = self.terms_of(device);
+        let terms = self.terms_of(other);
+        if socs::has_part_number(own) {
+            let is_other_part = matches!(terms, [_, number] if number.is_number() && number.text().len() > 2);
+            return !is_other_part;
+        }
+        let is_code = device.hits[0].product.is_some() && own.iter().any(|term| term.token.joined);
+        let is_grade = is_code && gap == Gap::Hyphen && self.text.written(&other.terms).len() == 1;
+        is_grade || titles::may_follow_model(self.catalog, terms, false)
     }
 
     /// Whether its own words show it to be a model: `RTX 4090` and `NVIDIA A100`, but not `Intel 750`.
@@ -83,26 +94,52 @@ impl Account<'_, '_> {
         }
         let has_brand = terms.iter().any(|term| term.role == Role::Brand && term.vendor().is_some());
         let has_vendor = terms.iter().any(|term| term.role == Role::Vendor);
-        has_brand || (has_vendor && terms.iter().any(|term| term.token.joined))
+        let is_word = |term: &Term| term.role == Role::Model && !term.is_number() && term.text().len() > 4;
+        let is_gpu = item.hits.iter().all(|hit| hit.product.is_some() && hit.kind == Kind::Gpu);
+        has_brand || (has_vendor && terms.iter().any(|term| term.token.joined || (is_gpu && is_word(term))))
     }
 
     /// Whether the item `at`, which is in doubt, is surely no part of the model.
     fn may_drop(&self, items: &[Item], at: usize) -> bool {
         let terms = self.terms_of(&items[at]);
+        let is_long_number = |term: &Term| term.is_number() && term.text().len() >= ORDER_CODE;
+        if self.text.gap(items[at].terms.start) >= Gap::Space && terms.len() > 1 && terms.iter().any(is_long_number) {
+            return true;
+        }
         let is_board = has_maker(&self.text.terms);
-        let follows_model =
-            at > 0 && items[at - 1].usage == Use::Device && !self.text.starts_clause(items[at].terms.start);
+        let is_like_suffix = self.text.written(&items[at].terms).len() <= 2;
+        let follows_model = at > 0
+            && items[at - 1].usage == Use::Device
+            && !self.text.starts_clause(items[at].terms.start)
+            && (is_like_suffix || !self.is_after_figure(&items[at - 1], &items[at]));
         if follows_model && !titles::may_follow_model(self.catalog, terms, is_board) {
             return false;
         }
+        let is_beside_model =
+            items.iter().any(|device| device.usage == Use::Device && self.is_beside(device, &items[at]));
         let may_change_model = |term: &Term| {
             if term.is_number() {
-                return !is_board;
+                return !is_board && is_beside_model;
             }
             let is_slip = term.word.is_none() && term.text().len() > 2 && titles::is_slip(self.catalog, term.text());
             is_slip || term.is(WordRole::Model) || term.is(WordRole::Part) || term.role == Role::Variant
         };
         !terms.iter().any(may_change_model)
+    }
+
+    /// Whether `other` stands where a word of the name `device` could: in its clause, and not after its figures.
+    fn is_beside(&self, device: &Item, other: &Item) -> bool {
+        if other.terms.start < device.terms.start {
+            return self.text.gap_between(&other.terms, &device.terms) < Gap::Bracket;
+        }
+        self.text.gap_between(&device.terms, &other.terms) < Gap::Bracket && !self.is_after_figure(device, other)
+    }
+
+    /// Whether a clock or a memory size has ended the model of `device` before `other`: `i3-10100 @ 3.60GHz WSL2 VM`.
+    fn is_after_figure(&self, device: &Item, other: &Item) -> bool {
+        let before = self.text.terms[device.terms.start..other.terms.start].iter();
+        let mut after_model = before.skip_while(|term| term.role != Role::Model);
+        after_model.any(|term| term.is_number() && term.role != Role::Model)
     }
 
     fn is_kept(&self, items: &[Item], at: usize) -> bool {
@@ -111,7 +148,7 @@ impl Account<'_, '_> {
             Use::Device => true,
             Use::Harmless if first.role == Role::Brand && first.vendor().is_none() => self.may_be_brand(items, at),
             Use::Harmless => first.role != Role::Model,
-            Use::Doubt | Use::Aside | Use::LeadingCount(_) | Use::TrailingCount(_) => false,
+            Use::Doubt | Use::Aside | Use::Remark | Use::LeadingCount(_) | Use::TrailingCount(_) => false,
         }
     }
 
@@ -119,18 +156,23 @@ impl Account<'_, '_> {
     fn may_be_brand(&self, items: &[Item], at: usize) -> bool {
         let is_for_cpus = self.terms_of(&items[at])[0].kind() == Some(Kind::Cpu);
         let neighbours = &items[at.saturating_sub(1)..items.len().min(at + 2)];
-        neighbours.iter().any(|item| item.usage == Use::Device && (!is_for_cpus || has_kind(&item.hits, Kind::Cpu)))
+        // None stands before an SoC or a vendor's own brand: `quad Cortex-A53`, `AMP Extreme GeForce GTX 1080`.
+        let is_before_name = items.get(at + 1).is_some_and(|next| {
+            socs::are_socs(self.catalog, &next.hits)
+                || (next.is_known_device() && self.terms_of(next)[0].kind() == Some(Kind::Gpu))
+        });
+        let fits = |item: &Item| item.usage == Use::Device && (!is_for_cpus || has_kind(&item.hits, Kind::Cpu));
+        let is_after_clock = at > 0 && self.text.terms[items[at].terms.start - 1].text().ends_with("hz");
+        !is_before_name && !is_after_clock && neighbours.iter().any(fits)
     }
 
     /// Commas part the names of one device, so that each is matched alone.
     fn separator(&self, earlier: &Item, later: &Item) -> &'static str {
         let are_devices = earlier.usage == Use::Device && later.usage == Use::Device;
-        let is_board =
-            |item: &Item| item.hits.iter().filter_map(|hit| hit.product).any(|it| it.category == Category::Board);
         match self.text.gap_between(&earlier.terms, &later.terms) {
             Gap::With => " with ",
             // Models of one kind are alternatives, but a board and its SoC are one device.
-            Gap::Slash if are_devices && is_board(earlier) == is_board(later) => "/",
+            Gap::Slash if are_devices && earlier.is_board() == later.is_board() => "/",
             gap if are_devices || gap >= Gap::Bracket => ", ",
             _ => " ",
         }

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use targetdb_catalog::Catalog;
-use targetdb_catalog::model::words::ascii_form;
 use targetdb_catalog::phrase::Term;
 
 use super::forms;
 use super::forms::{Id, Masked};
+use super::respell::respell;
 use crate::domain::names::terms::terms;
 
 /// What stands between two terms, from the weakest to the strongest.
@@ -48,7 +48,7 @@ impl Gap {
 }
 
 pub(super) struct Text<'a> {
-    /// As it was given, with ASCII in place of its other forms.
+    /// As it was given, but see [`respell`].
     pub written: String,
     /// See [`Masked`]. Its bytes stand where those of `written` do.
     pub masked: String,
@@ -67,7 +67,7 @@ pub(super) struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub(super) fn new(catalog: &'a Catalog, given: &str) -> Self {
-        let written: String = given.chars().map(written_form).collect();
+        let written = respell(catalog, given);
         let Masked { text: masked, ids, asides, resource_prefixes } = forms::mask(catalog, &written);
         let terms = terms_by_clause(catalog, &masked);
 
@@ -155,17 +155,6 @@ impl<'a> Text<'a> {
             name.push(if is_kept[at] && !is_joiner { c } else { ' ' });
         }
         tidy(&name)
-    }
-}
-
-fn written_form(c: char) -> char {
-    match c {
-        '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => '\n',
-        '\t' => c,
-        '×' | '✕' => forms::TIMES,
-        '、' | '•' | '·' => ',',
-        '“' | '”' => '"',
-        _ => ascii_form(c),
     }
 }
 

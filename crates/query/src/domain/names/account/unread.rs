@@ -38,7 +38,9 @@ impl Account<'_, '_> {
                 let is_its_graphics = is_named && !has_kind(answer, Kind::Gpu) && !has_kind(&item.hits, Kind::Cpu);
                 !is_its_graphics && !item.bears_out(answer)
             }
+            Use::Doubt if self.is_vendor_of(item, answer) => false,
             Use::Device | Use::Doubt => !item.hits.iter().any(|hit| has_target(&parts, hit.target)),
+            Use::Remark => true,
             Use::Harmless => {
                 let vendor = self.text.terms[item.terms.start].vendor();
                 vendor.is_some_and(|vendor| !named.iter().any(|hit| hit.is_from(vendor)))
@@ -54,6 +56,12 @@ impl Account<'_, '_> {
             }
         }
         runs.iter().map(|run| self.text.excerpt(self.text.span(run), Vec::new())).collect()
+    }
+
+    /// Whether `item` is a vendor of `hits` that the vocabulary lacks, as most makers of SoCs are.
+    pub(super) fn is_vendor_of(&self, item: &Item, hits: &[Hit]) -> bool {
+        let [word] = self.terms_of(item) else { return false };
+        item.usage == Use::Doubt && hits.iter().any(|hit| hit.is_from(word.meaning()))
     }
 
     /// Whether `answer` rests only on what any text may hold, among words that are not known: the code name of

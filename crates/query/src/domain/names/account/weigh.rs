@@ -8,8 +8,10 @@ use targetdb_catalog::schema::{Chip, WordRole};
 
 use super::item::{Item, Use};
 use super::text::{Gap, Text};
+use super::{remarks, socs};
 use crate::domain::names::hit::has_kind;
 use crate::domain::names::terms::{has_maker, terms};
+use crate::domain::names::titles::is_instance;
 use crate::domain::names::whole;
 
 /// How many rows on each side of a word's place in an index show whether the catalog has models like it.
@@ -31,9 +33,13 @@ pub(super) fn settle(catalog: &Catalog, text: &Text, items: &mut [Item]) {
             items[at] = Item::new(items[at].terms.clone(), Use::Aside);
             continue;
         }
+        if scale.is_code_beside_processor(items, at) {
+            continue;
+        }
         let (before, rest) = items.split_at_mut(at);
         rest[0].usage = scale.usage(before, &rest[0]);
     }
+    remarks::mark(catalog, text, items);
     for clause in items.chunk_by_mut(|_, next| !text.starts_clause(next.terms.start)) {
         scale.settle_unknown_clause(clause);
     }
@@ -54,6 +60,7 @@ impl Scale<'_> {
     /// What `item` is, given the items `before` it, which are settled.
     fn usage(&self, before: &[Item], item: &Item) -> Use {
         let previous = before.last().filter(|_| !self.text.starts_clause(item.terms.start));
+        let follows_soc = || previous.is_some_and(|item| socs::are_socs(self.catalog, &item.hits));
         match item.usage {
             Use::Device | Use::Doubt if self.is_memory_size(previous, item) => Use::Aside,
             Use::Doubt if self.is_cooler_code(previous, item) => Use::Aside,
@@ -64,9 +71,10 @@ impl Scale<'_> {
                 Use::Aside
             }
             Use::Device => Use::Doubt,
-            Use::Doubt if self.is_part_code(before.last(), item) => Use::Doubt,
             Use::Doubt if item.hits.is_empty() => self.unknown_word(previous, item),
-            Use::TrailingCount(_) if self.has_codes && self.text.written(&item.terms).starts_with('X') => {
+            Use::TrailingCount(_)
+                if (self.has_codes || follows_soc()) && self.text.written(&item.terms).starts_with('X') =>
+            {
                 if self.is_cooler_code(previous, item) { Use::Aside } else { Use::Doubt }
             }
             other => other,
@@ -83,16 +91,28 @@ impl Scale<'_> {
             && self.catalog.rows::<Chip>().any(|chip| chip.vendor == Some(word.text()))
     }
 
-    /// Whether it is the maker's code for the processor before it: `Helio G35 (MT6765G)`.
-    fn is_part_code(&self, previous: Option<&Item>, item: &Item) -> bool {
-        let is_processor = |item: &Item| item.is_known_device() && !has_kind(&item.hits, Kind::Gpu);
-        let [letters, number, ..] = self.terms(item) else { return false };
-        let is_code = letters.word.is_none() && matches!(letters.text().len(), 2 | 3) && number.text().len() == 4;
-        is_code
-            && item.hits.is_empty()
-            && previous.is_some_and(is_processor)
-            && self.text.gap(item.terms.start) <= Gap::Bracket
-            && letters.text() != "gfx"
+    /// Whether the item `at` is an unknown code that stays in doubt: an SoC's part number or its board's, in
+    /// `Qualcomm MSM8209 Snapdragon 210` and `Xiaomi AX3000T / MT7981`, or a code in brackets after any other CPU.
+    fn is_code_beside_processor(&self, items: &[Item], at: usize) -> bool {
+        let item = &items[at];
+        let terms = self.terms(item);
+        let follows_brand =
+            at > 0 && items[at - 1].usage == Use::Harmless && self.terms(&items[at - 1])[0].role == Role::Brand;
+        let is_target = matches!(self.text.written(&item.terms).get(..3), Some("gfx" | "sm_"));
+        let is_code = terms.len() > 1 && terms[0].word.is_none() && !terms[0].is_number() && !is_version(terms);
+        if !item.is_unknown_word() || !is_code || follows_brand || is_target {
+            return false;
+        }
+        let is_processor = |other: &Item, gap: Gap| {
+            let is_soc = other.terms.len() > 1 && socs::are_socs(self.catalog, &other.hits);
+            let has_part_code =
+                gap <= Gap::Bracket && socs::starts_part_number(terms) && !has_kind(&other.hits, Kind::Gpu);
+            other.is_known_device() && gap < Gap::Comma && (is_soc || has_part_code)
+        };
+        let mut earlier = items[..at].iter().rev().take(REACH);
+        let mut later = items[at + 1..].iter().take(REACH);
+        earlier.any(|other| is_processor(other, self.text.gap_between(&other.terms, &item.terms)))
+            || later.any(|other| is_processor(other, self.text.gap_between(&item.terms, &other.terms)))
     }
 
     /// Whether it is a GPU's gigabytes, as clusters write them: the 80 of `a100-80`.
@@ -130,6 +150,17 @@ impl Scale<'_> {
         let terms = self.terms(item);
         if !item.brands.is_empty() || terms.iter().any(|term| term.vendor().is_some()) {
             return false;
+        }
+        if socs::are_socs(self.catalog, &item.hits) && socs::is_distinct(terms, &item.hits) {
+            return false;
+        }
+        if item.hits.iter().all(is_instance) {
+            // AWS's a1 is also a die's stepping, as in `GP104-400-A1`, but nothing else is called `a1.large`.
+            match self.text.written(&item.terms) {
+                family if family.len() == 2 => return !self.text.is_clause(&item.terms),
+                size if size.contains(['.', '_']) => return false,
+                _ => {}
+            }
         }
         let at = item.terms.start;
         let is_in_brackets = self.text.is_in_brackets(at);
@@ -170,6 +201,9 @@ impl Scale<'_> {
     fn unknown_word(&self, previous: Option<&Item>, item: &Item) -> Use {
         let terms = self.terms(item);
         let at = item.terms.start;
+        if terms[0].token.joined && previous.is_some_and(Item::is_known_device) {
+            return Use::Doubt;
+        }
         let is_hyphenated = self.text.gap(at) == Gap::Hyphen;
         if is_version(terms) || self.is_index(previous, terms) {
             return Use::Aside;
@@ -192,8 +226,9 @@ impl Scale<'_> {
         } else if terms[0].is_number() {
             !self.text.is_in_brackets(at) && self.is_unknown_number(previous, item)
         } else {
-            // A code with letters at both ends is a board's: `Apple M3 (J613AP)`.
-            let is_code = self.text.is_in_brackets(at) && terms[0].text().len() == 1 && terms.len() > 2;
+            // A long code, or one with letters at both ends, is a board's or a die's: `Apple M3 (J613AP)`, `(RV710D2)`.
+            let is_long = terms.len() > 3 || (terms[0].text().len() == 1 && terms.len() > 2);
+            let is_code = self.text.is_in_brackets(at) && is_long;
             !is_code && self.looks_like_model(terms)
         };
         if is_model { Use::Device } else { Use::Doubt }
@@ -219,7 +254,8 @@ impl Scale<'_> {
     /// Whether the catalog has models with the same letters before a number: `B900`, `gfx9999`, `sm_999`.
     fn looks_like_model(&self, terms: &[Term]) -> bool {
         let Some(at) = terms.iter().position(Term::is_number) else { return false };
-        if at == 0 || terms[at].text().len() < 2 || terms.len() > at + LONGEST_MODEL {
+        let is_revision = terms[at].text().len() < 2 || terms[at].text().starts_with('0');
+        if at == 0 || is_revision || terms.len() > at + LONGEST_MODEL {
             return false;
         }
         let letters: String = terms[..at].iter().map(Term::text).collect();
@@ -242,7 +278,11 @@ impl Scale<'_> {
         let is_listed = gaps.iter().all(|&gap| gap >= Gap::Comma);
         // A word of the vocabulary goes on with the name before it: `RTX 4070, Ti`.
         let is_unknown = words.iter().all(|item| item.is_unknown_word()) && terms[0].word.is_none();
-        let is_name = has_count || words.len() == 1 || terms.iter().any(Term::is_number);
+        let written = self.text.written(&(first.terms.start..last.terms.end));
+        // After a comma, a word in lower case is more often a remark: `Ryzen 5 3600, stock`.
+        let is_remark = gaps[0] == Gap::Comma && written.bytes().all(|byte| byte.is_ascii_lowercase());
+        let is_one_word = words.len() == 1 && !is_remark;
+        let is_name = written.is_ascii() && (has_count || is_one_word || terms.iter().any(Term::is_number));
         if self.has_codes
             || !is_listed
             || !is_unknown
@@ -290,7 +330,7 @@ fn settle_counts(text: &Text, items: &mut [Item]) {
                 Use::LeadingCount(count) if at == last && has_device => item.usage = Use::TrailingCount(count),
                 Use::TrailingCount(_) if has_device => {}
                 Use::LeadingCount(_) | Use::TrailingCount(_) => item.usage = Use::Doubt,
-                Use::Doubt | Use::Harmless | Use::Aside => {}
+                Use::Doubt | Use::Harmless | Use::Aside | Use::Remark => {}
             }
         }
     }
