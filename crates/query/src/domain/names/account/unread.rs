@@ -82,6 +82,8 @@ impl Account<'_, '_> {
         {
             return number.text().len() <= 3 && !number.text().contains('.');
         }
-        !model.iter().any(|term| term.is_number()) && self.text.is_in_brackets(item.terms.start)
+        // Two words of a product's name are no chance: `Hetzner CAX11 (Ampere Altra)`.
+        let is_long_name = model.len() > 1 && item.hits.iter().all(|hit| hit.product.is_some());
+        !is_long_name && !model.iter().any(|term| term.is_number()) && self.text.is_in_brackets(item.terms.start)
     }
 }
