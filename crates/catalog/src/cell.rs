@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::model::keyword::Keyword;
-use crate::model::mask::Mask;
+use crate::model::mask::{LOW_WORDS, Mask};
 use crate::model::version::Version;
 
 /// One cell, as files and SQLite hold it. The derived order is the order of rows in the image.
@@ -129,14 +129,23 @@ impl<'a> Slot<'a> {
         self.text.get(self.range()).unwrap_or_default()
     }
 
-    /// A word of the record that this cell points to.
+    /// The first words of the record that this cell points to.
     #[inline(always)]
-    pub(crate) fn record(self, at: usize) -> u64 {
-        word_at(self.cells, self.cell as usize + 2 * at).unwrap_or(0)
+    pub(crate) fn record<const N: usize>(self) -> [u64; N] {
+        let start = self.cell as usize;
+        let Some(cells) = self.cells.get(start..start + 2 * N) else { return [0; N] };
+        let (words, _) = cells.as_flattened().as_chunks();
+        std::array::from_fn(|at| u64::from_le_bytes(words[at]))
     }
 
     fn record_text(self) -> &'a str {
-        self.text.get(range_of(self.record(0))).unwrap_or_default()
+        let [span] = self.record();
+        self.text.get(range_of(span)).unwrap_or_default()
+    }
+
+    #[cold]
+    fn wide_mask(self, length: usize) -> Mask {
+        Mask::from_words((2..2 + length).map_while(|at| word_at(self.cells, self.cell as usize + 2 * at)))
     }
 }
 
@@ -239,7 +248,8 @@ impl<'a> Cell<'a> for Version {
 
     #[inline(always)]
     fn from_slot(slot: Slot) -> Self {
-        Version::unpack([slot.record(1), slot.record(2), slot.record(3)])
+        let [_, packed @ ..] = slot.record::<4>();
+        Version::unpack(packed)
     }
 }
 
@@ -254,10 +264,10 @@ impl<'a> Cell<'a> for Mask {
         Value::Text(self.to_string().into())
     }
 
-    #[inline]
+    #[inline(always)]
     fn from_slot(slot: Slot) -> Self {
-        let length = slot.record(1) as usize;
-        Mask::from_words((0..length).map(|at| slot.record(2 + at)))
+        let [_, length, low @ ..] = slot.record::<{ 2 + LOW_WORDS }>();
+        if length as usize <= LOW_WORDS { Mask::from_low_words(low) } else { slot.wide_mask(length as usize) }
     }
 }
 

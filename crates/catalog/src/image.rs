@@ -12,7 +12,7 @@
 //! | Text | A span: an offset and a length in `text` |
 //! | Keyword | The variant's position |
 //! | Version | The position of a record: a span, then the version, packed |
-//! | Mask | The position of a record: a span, a length, then the mask's words |
+//! | Mask | The position of a record: a span, a length, then the mask's words, of which there are at least five |
 
 mod hashed;
 mod writer;
@@ -88,22 +88,15 @@ impl Image {
     }
 
     /// Those of `rows` that have `key` in `column`. `rows` are all that share their earlier columns.
+    ///
+    /// Inlined, it is compiled for one table, one column and one kind of key.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn find(&self, table: &Table, rows: Range<usize>, column: usize, key: Key) -> Range<usize> {
-        // Each arm is compiled for its kind of key alone.
-        match key {
-            Key::Word(word) => self.find_key(table, rows, column, Key::Word(word)),
-            Key::Text(text) => self.find_key(table, rows, column, Key::Text(text)),
-            Key::Version(version) => self.find_key(table, rows, column, Key::Version(version)),
-        }
-    }
-
-    #[inline(always)]
-    fn find_key(&self, table: &Table, rows: Range<usize>, column: usize, key: Key) -> Range<usize> {
         let first_cell = self.cell(Header::FirstCell.of(table)) as usize + column;
         let width = table.columns.len();
         let (cells, text) = (self.cells.as_chunks().0, &*self.text);
         let cell = |row: usize| self.cell(first_cell + row * width);
-        if hashed::is_indexed(&rows) && !matches!(key, Key::Version(_)) {
+        if hashed::is_indexed(&rows) {
             for found in self.candidates(table, &rows, column, key) {
                 if rows.contains(&found.start) && (Slot { cell: cell(found.start), cells, text }).is(key) {
                     return found;

@@ -1,6 +1,6 @@
 //! The values by which rows are found.
 
-use crate::cell::{ColumnType, NULL, NULL_CELL, Slot, Value};
+use crate::cell::{Cell, ColumnType, NULL, NULL_CELL, Slot, Value};
 use crate::model::keyword::Keyword;
 use crate::model::version::Version;
 
@@ -10,11 +10,11 @@ pub(crate) enum Key<'a> {
     /// What the cell itself stands for: a number, a keyword's position, or nothing.
     Word(u64),
     Text(&'a str),
-    Version(&'a Version),
+    /// Its numbers, packed.
+    Version([u64; 2]),
 }
 
 impl<'a> Key<'a> {
-    /// A version is left as text.
     pub(crate) fn of(value: &'a Value, column: ColumnType) -> Self {
         match (value, column) {
             (Value::Null, _) => Key::Word(NULL),
@@ -22,23 +22,38 @@ impl<'a> Key<'a> {
             (Value::Text(text), ColumnType::Keyword(words)) => {
                 Key::Word(words.iter().position(|word| word == text).unwrap_or_default() as u64)
             }
+            (Value::Text(_), ColumnType::Version) => Key::of_version(Version::from_value(value)),
             (Value::Text(text), _) => Key::Text(text),
         }
+    }
+
+    #[inline]
+    fn of_version(version: Version) -> Self {
+        let [first, second, _] = version.pack();
+        Key::Version([first, second])
     }
 }
 
 impl Slot<'_> {
     #[inline(always)]
+    pub(crate) fn is_null(self) -> bool {
+        self.cell == NULL_CELL
+    }
+
+    #[inline(always)]
     pub(crate) fn is(self, key: Key) -> bool {
         match key {
             Key::Word(word) => self.word() == word,
-            _ if self.cell == NULL_CELL => false,
+            _ if self.is_null() => false,
             Key::Text(text) => {
                 let Some(own) = self.text.as_bytes().get(self.range()) else { return false };
                 // Most keys were read from the image, which holds each string once.
                 std::ptr::eq(own, text.as_bytes()) || own == text.as_bytes()
             }
-            Key::Version(version) => version.pack()[..2] == [self.record(1), self.record(2)],
+            Key::Version(numbers) => {
+                let [_, first, second] = self.record();
+                numbers == [first, second]
+            }
         }
     }
 }
@@ -79,7 +94,7 @@ impl<K: Keyword + PartialEq> AsKey for K {
 impl AsKey for Version {
     #[inline]
     fn as_key(&self) -> Key<'_> {
-        Key::Version(self)
+        Key::of_version(*self)
     }
 }
 

@@ -1,10 +1,12 @@
 //! The changes that lie over an image.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
 use crate::image::{self, Image};
+use crate::key::Key;
 use crate::table::Table;
 
 #[derive(PartialEq, Eq)]
@@ -49,6 +51,12 @@ impl Layer {
 }
 
 impl Changes {
+    /// [`Image::find`] among the added rows. Few lookups come to it, so they share one copy.
+    #[inline(never)]
+    pub(crate) fn find(&self, table: &Table, rows: Range<usize>, column: usize, key: Key) -> Range<usize> {
+        self.added.find(table, rows, column, key)
+    }
+
     pub(crate) fn hides(&self, row: usize) -> bool {
         self.hidden.binary_search(&row).is_ok()
     }

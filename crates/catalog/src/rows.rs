@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::catalog::Catalog;
-use crate::cell::{Cell, Value};
+use crate::cell::{Cell, Slot, Value};
 use crate::key::AsKey;
 use crate::run::{Place, Run};
 use crate::table::{Row, Table};
@@ -73,23 +73,17 @@ impl<'a, R: Row<'a>> Rows<'a, R> {
     }
 
     /// Narrows to the rows whose next column is `key`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn key(mut self, key: impl AsKey) -> Self {
         self.run.find(R::TABLE, self.column, key.as_key());
         self.column += 1;
         self
     }
 
-    /// The first `most` rows whose number in `column` is `wanted`. It reads nothing else of the others.
+    /// The rows whose cell in `column` is `wanted`. It reads nothing else of the others.
     #[inline]
-    pub(crate) fn having(mut self, column: usize, most: usize, wanted: impl Fn(i64) -> bool) -> Vec<R> {
-        let mut rows = Vec::with_capacity(most);
-        while rows.len() < most
-            && let Some(place) = self.run.next_having(R::TABLE, column, &wanted)
-        {
-            rows.push(read(place));
-        }
-        rows
+    pub(crate) fn having(mut self, column: usize, wanted: impl Fn(Slot) -> bool) -> impl Iterator<Item = R> {
+        std::iter::from_fn(move || self.run.next_having(R::TABLE, column, &wanted).map(read))
     }
 
     /// Narrows to the `reach` rows on each side of where `key` is, or would be.
@@ -147,7 +141,7 @@ impl<'a, R: Row<'a>> ExactSizeIterator for Rows<'a, R> {}
 pub(crate) const fn starts_with(table: &Table, names: &[&str]) -> bool {
     let mut at = 0;
     while at < names.len() {
-        if !table.columns[at].name.eq_ignore_ascii_case(names[at]) {
+        if table.position(names[at]) != at {
             return false;
         }
         at += 1;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::catalog::Catalog;
-use crate::cell::Value;
+use crate::cell::{Slot, Value};
 use crate::image::Image;
 use crate::key::Key;
 use crate::layer::Changes;
@@ -40,11 +40,11 @@ impl<'a> Run<'a> {
     }
 
     /// Narrows to the rows that have `key` in `column`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn find(&mut self, table: &Table, column: usize, key: Key) {
         self.base_rows = self.base.find(table, self.base_rows.clone(), column, key);
         if let Some(changes) = self.changes {
-            self.added_rows = changes.added.find(table, self.added_rows.clone(), column, key);
+            self.added_rows = changes.find(table, self.added_rows.clone(), column, key);
         }
     }
 
@@ -64,15 +64,15 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// The next row whose number in `column` is `wanted`.
+    /// The next row whose cell in `column` is `wanted`.
     #[inline]
     pub(crate) fn next_having(
         &mut self,
         table: &Table,
         column: usize,
-        wanted: impl Fn(i64) -> bool,
+        wanted: impl Fn(Slot) -> bool,
     ) -> Option<Place<'a>> {
-        let is_wanted = |image: &Image, row| wanted(image.row(table, row)(column).word().cast_signed());
+        let is_wanted = |image: &Image, row| wanted(image.row(table, row)(column));
         let image = self.base;
         match self.changes {
             None => Some(Place { image, row: self.base_rows.find(|&row| is_wanted(image, row))? }),

@@ -33,6 +33,17 @@ pub struct Table {
     pub columns: &'static [Column],
 }
 
+impl Table {
+    /// That of the column called `name`, for a constant: with no such column, it does not compile.
+    pub(crate) const fn position(&self, name: &str) -> usize {
+        let mut at = 0;
+        while !self.columns[at].name.eq_ignore_ascii_case(name) {
+            at += 1;
+        }
+        at
+    }
+}
+
 /// The typed form of a table's rows.
 pub trait Row<'a>: Sized {
     const TABLE: &'static Table;

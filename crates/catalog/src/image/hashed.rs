@@ -3,13 +3,12 @@
 //! Rows that share their earlier columns are a group. The index leads from a group and a value to the group's rows with
 //! that value. It is open-addressed, and a bucket is the span of those rows, or zero.
 
-use std::hash::Hasher;
 use std::ops::Range;
 
-use fnv::FnvHasher;
+use rapidhash::v3::{DEFAULT_RAPID_SECRETS, rapidhash_v3_nano_inline};
 
 use super::{Header, Image};
-use crate::cell::{ColumnType, Value, span};
+use crate::cell::{Value, span};
 use crate::key::Key;
 use crate::table::Table;
 
@@ -26,12 +25,8 @@ pub(super) fn is_indexed(group: &Range<usize>) -> bool {
 fn home(group: &Range<usize>, key: Key, count: usize) -> usize {
     let hash = match key {
         Key::Word(word) => word,
-        Key::Text(text) => {
-            let mut hasher = FnvHasher::default();
-            hasher.write(text.as_bytes());
-            hasher.finish()
-        }
-        Key::Version(_) => 0,
+        Key::Text(text) => rapidhash_v3_nano_inline::<false, false>(text.as_bytes(), &DEFAULT_RAPID_SECRETS),
+        Key::Version([first, second]) => first.rotate_left(40) ^ second,
     };
     // Fibonacci hashing, whose upper half is then scaled to the buckets.
     let mixed = (hash ^ (group.start as u64) << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -79,18 +74,14 @@ pub(super) fn build(table: &Table, rows: &[&[Value]]) -> Vec<Vec<u64>> {
                 start += equal.len();
             }
         }
-        let mut buckets = Vec::new();
         let column_type = table.columns[column].column_type;
-        // Versions are equal as numbers and not as text, so they are looked for one by one.
-        if column_type != ColumnType::Version {
-            buckets = vec![0; 2 * entries.len()];
-            for (group, equal) in &entries {
-                let mut bucket = home(group, Key::of(&rows[equal.start][column], column_type), buckets.len());
-                while buckets[bucket] != 0 {
-                    bucket = following(bucket, buckets.len());
-                }
-                buckets[bucket] = span(equal.start, equal.len());
+        let mut buckets = vec![0; 2 * entries.len()];
+        for (group, equal) in &entries {
+            let mut bucket = home(group, Key::of(&rows[equal.start][column], column_type), buckets.len());
+            while buckets[bucket] != 0 {
+                bucket = following(bucket, buckets.len());
             }
+            buckets[bucket] = span(equal.start, equal.len());
         }
         indexes.push(buckets);
         groups = entries.into_iter().map(|(_, equal)| equal).collect();

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Header, Image, REVISION_LEN, hashed, revision};
 use crate::cell::{Cell, ColumnType, INDIRECT, NULL, NULL_CELL, Value, span};
-use crate::model::mask::Mask;
+use crate::model::mask::{LOW_WORDS, Mask};
 use crate::model::version::Version;
 use crate::table::Table;
 
@@ -89,8 +89,10 @@ impl<'a> Writer<'a> {
             ColumnType::Keyword(words) => words.iter().position(|word| word == text).unwrap_or_default() as u64,
             ColumnType::Version => self.record(text, || Version::from_value(value).pack().to_vec()),
             ColumnType::Mask => self.record(text, || {
-                let mask = Mask::from_value(value);
-                [&[mask.words().len() as u64], mask.words()].concat()
+                let mut words = Mask::from_value(value).words();
+                words.resize(words.len().max(LOW_WORDS), 0);
+                words.insert(0, words.len() as u64);
+                words
             }),
             ColumnType::Text | ColumnType::Int | ColumnType::Bool => self.span(text),
         }

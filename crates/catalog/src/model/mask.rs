@@ -1,67 +1,75 @@
 //! Feature masks of any width.
 
-use std::fmt;
+use std::iter::repeat_n;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 use std::str::FromStr;
-
-use smallvec::SmallVec;
+use std::{array, fmt};
 
 /// A set of feature bits, written as a hexadecimal number.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Mask {
-    /// Least significant first, with no zero word at the end.
-    words: Words,
+    /// Least significant first.
+    low: [u64; LOW_WORDS],
+    /// The words after those, with no zero word at the end.
+    high: Box<[u64]>,
 }
 
-/// Every built-in feature set fits without an allocation.
-const INLINE_WORDS: usize = 5;
-
-type Words = SmallVec<[u64; INLINE_WORDS]>;
+/// Every built-in feature set fits in this many words, so its masks need neither an allocation nor a loop.
+pub(crate) const LOW_WORDS: usize = 5;
 
 impl Mask {
     /// No feature set comes near this; it bounds what a request can ask for.
     pub const MAX_BITS: usize = 4096;
 
     #[inline]
-    pub(crate) fn from_words(words: impl ExactSizeIterator<Item = u64>) -> Mask {
-        let len = words.len();
-        if len > INLINE_WORDS {
-            return Mask { words: words.collect() }.trimmed();
-        }
-        let mut inline = [0; INLINE_WORDS];
-        for (place, word) in inline.iter_mut().zip(words) {
-            *place = word;
-        }
-        Mask { words: Words::from_buf_and_len(inline, len) }.trimmed()
+    pub(crate) fn from_low_words(low: [u64; LOW_WORDS]) -> Mask {
+        Mask { low, high: Box::default() }
     }
 
-    #[inline]
-    fn trimmed(mut self) -> Mask {
-        while self.words.last() == Some(&0) {
-            self.words.pop();
-        }
-        self
+    pub(crate) fn from_words(mut words: impl Iterator<Item = u64>) -> Mask {
+        let low = array::from_fn(|_| words.next().unwrap_or(0));
+        Mask { low, high: trimmed(words.collect()).into() }
     }
 
     /// Least significant first, with no zero word at the end.
-    pub fn words(&self) -> &[u64] {
-        &self.words
+    pub fn words(&self) -> Vec<u64> {
+        trimmed([&self.low[..], &self.high].concat())
     }
 
     #[inline]
     fn word(&self, index: usize) -> u64 {
-        self.words.get(index).copied().unwrap_or(0)
+        match self.low.get(index) {
+            Some(&word) => word,
+            None => self.high.get(index - LOW_WORDS).copied().unwrap_or(0),
+        }
     }
 
-    /// This mask with each word cut down by the same word of `other`.
     #[inline]
-    fn cut(&self, other: &Mask, op: impl Fn(u64, u64) -> u64) -> Mask {
-        Mask::from_words(self.words.iter().enumerate().map(|(at, &word)| op(word, other.word(at))))
+    fn word_count(&self) -> usize {
+        LOW_WORDS + self.high.len()
     }
 
+    /// `op` of each word and the same word of `other`.
+    #[inline]
+    fn combine(&self, other: &Mask, op: impl Fn(u64, u64) -> u64) -> Mask {
+        if self.high.is_empty() && other.high.is_empty() {
+            return Mask::from_low_words(array::from_fn(|at| op(self.low[at], other.low[at])));
+        }
+        self.combine_wide(other, &op)
+    }
+
+    #[cold]
+    fn combine_wide(&self, other: &Mask, op: &dyn Fn(u64, u64) -> u64) -> Mask {
+        let count = self.word_count().max(other.word_count());
+        Mask::from_words((0..count).map(|at| op(self.word(at), other.word(at))))
+    }
+
+    #[inline]
     pub fn insert(&mut self, bit: usize) {
-        self.words.resize(self.words.len().max(bit / 64 + 1), 0);
-        self.words[bit / 64] |= 1 << (bit % 64);
+        match self.low.get_mut(bit / 64) {
+            Some(word) => *word |= 1 << (bit % 64),
+            None => *self |= &Mask::from_words(repeat_n(0, bit / 64).chain([1 << (bit % 64)])),
+        }
     }
 
     #[inline]
@@ -69,37 +77,58 @@ impl Mask {
         self.word(bit / 64) >> (bit % 64) & 1 == 1
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
+        self.low.iter().all(|&word| word == 0) && self.high.is_empty()
     }
 
     pub fn len(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        let count = |words: &[u64]| words.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+        count(&self.low) + count(&self.high)
     }
 
     #[inline]
     pub fn is_subset(&self, other: &Mask) -> bool {
-        self.words.iter().enumerate().all(|(at, word)| word & !other.word(at) == 0)
+        (self - other).is_empty()
     }
 
+    #[inline]
     pub fn is_disjoint(&self, other: &Mask) -> bool {
-        self.words.iter().zip(&other.words).all(|(one, other)| one & other == 0)
+        (self & other).is_empty()
     }
 
     /// The set bits, lowest first.
+    #[inline]
     pub fn bits(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().enumerate().flat_map(|(at, &word)| {
-            // Each step clears the lowest set bit.
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| at * 64 + rest.trailing_zeros() as usize)
+        let mut at = 0;
+        let mut rest = self.word(at);
+        std::iter::from_fn(move || {
+            while rest == 0 {
+                at += 1;
+                if at >= self.word_count() {
+                    return None;
+                }
+                rest = self.word(at);
+            }
+            let lowest = rest.trailing_zeros() as usize;
+            rest &= rest - 1;
+            Some(at * 64 + lowest)
         })
     }
 }
 
+fn trimmed(mut words: Vec<u64>) -> Vec<u64> {
+    while words.last() == Some(&0) {
+        words.pop();
+    }
+    words
+}
+
+// The derived one calls out to copy no high words.
 impl Clone for Mask {
     #[inline]
     fn clone(&self) -> Self {
-        Mask::from_words(self.words.iter().copied())
+        self.combine(self, |word, _| word)
     }
 }
 
@@ -122,37 +151,34 @@ impl FromIterator<usize> for Mask {
 impl BitOr for &Mask {
     type Output = Mask;
 
+    #[inline]
     fn bitor(self, other: &Mask) -> Mask {
-        let mut all = self.clone();
-        all |= other;
-        all
+        self.combine(other, |a, b| a | b)
     }
 }
 
 impl BitOrAssign<&Mask> for Mask {
+    #[inline]
     fn bitor_assign(&mut self, other: &Mask) {
-        if self.words.len() < other.words.len() {
-            self.words.resize(other.words.len(), 0);
-        }
-        for (word, other) in self.words.iter_mut().zip(&other.words) {
-            *word |= other;
-        }
+        *self = &*self | other;
     }
 }
 
 impl BitAnd for &Mask {
     type Output = Mask;
 
+    #[inline]
     fn bitand(self, other: &Mask) -> Mask {
-        self.cut(other, |a, b| a & b)
+        self.combine(other, |a, b| a & b)
     }
 }
 
 impl Sub for &Mask {
     type Output = Mask;
 
+    #[inline]
     fn sub(self, other: &Mask) -> Mask {
-        self.cut(other, |a, b| a & !b)
+        self.combine(other, |a, b| a & !b)
     }
 }
 
@@ -176,15 +202,38 @@ impl FromStr for Mask {
 
 impl fmt::Display for Mask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut words = self.words.iter().rev();
-        write!(f, "{:#x}", words.next().unwrap_or(&0))?;
+        let mut words = (0..self.word_count()).rev().map(|at| self.word(at)).skip_while(|&word| word == 0);
+        write!(f, "0x{:x}", words.next().unwrap_or(0))?;
         words.try_for_each(|word| write!(f, "{word:016x}"))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::collection::btree_set;
+    use proptest::prelude::*;
+
     use super::*;
+
+    proptest! {
+        #[test]
+        fn a_mask_of_any_width_is_a_set(
+            one in (1..900usize).prop_flat_map(|width| btree_set(0..width, 0..6)),
+            other in (1..900usize).prop_flat_map(|width| btree_set(0..width, 0..6)),
+        ) {
+            let mask = |bits: &BTreeSet<usize>| Mask::from_iter(bits.iter().copied());
+            let (a, b) = (mask(&one), mask(&other));
+            prop_assert_eq!(a.bits().collect::<Vec<_>>(), Vec::from_iter(one.clone()));
+            prop_assert_eq!(&a | &b, mask(&(&one | &other)));
+            prop_assert_eq!(&a & &b, mask(&(&one & &other)));
+            prop_assert_eq!(&a - &b, mask(&(&one - &other)));
+            prop_assert_eq!((a.len(), a.is_empty()), (one.len(), one.is_empty()));
+            prop_assert_eq!((a.is_subset(&b), a.is_disjoint(&b)), (one.is_subset(&other), one.is_disjoint(&other)));
+            prop_assert_eq!(a.to_string().parse(), Ok(a.clone()));
+        }
+    }
 
     #[test]
     fn prints_bits_past_the_first_word() {

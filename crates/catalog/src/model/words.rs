@@ -8,9 +8,6 @@ pub const MARKS: [&str; 10] = ["(tm)", "(r)", "(c)", "&reg;", "&trade;", "â„�
 /// Drivers' ways of writing `with`.
 const SHORT_FOR_WITH: [(&str, &str); 2] = [(" w/", " with "), ("apu+", "apu with ")];
 
-/// In bytes.
-const USUAL_TOKEN: usize = 16;
-
 /// `rtx`, `4090` or `2.60`, in lower case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Token {
@@ -26,14 +23,6 @@ pub struct Token {
 impl Token {
     pub fn is_number(&self) -> bool {
         self.text.starts_with(|c: char| c.is_ascii_digit())
-    }
-
-    fn goes_on_with(&self, c: char, next: Option<char>) -> bool {
-        if self.is_number() {
-            c.is_ascii_digit() || (c == '.' && next.is_some_and(|next| next.is_ascii_digit()))
-        } else {
-            c.is_alphanumeric() && !c.is_ascii_digit()
-        }
     }
 }
 
@@ -70,30 +59,28 @@ pub fn ascii_form(c: char) -> char {
 /// The tokens of a [`plain`] text. A dot stays only between digits.
 pub(crate) fn tokens(text: &str) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::with_capacity(8);
-    // Whether the last character belongs to a token.
-    let mut in_token = false;
-    let mut chars = text.char_indices().peekable();
-    while let Some((start, c)) = chars.next() {
-        let end = start + c.len_utf8();
-        let next = chars.peek().map(|&(_, next)| next);
-        let has_plus = next == Some('+');
-        if in_token
-            && let Some(last) = tokens.last_mut()
-            && last.goes_on_with(c, next)
-        {
-            last.text.push(c);
-            last.span.end = end;
-            last.has_plus = has_plus;
-        } else if c.is_alphanumeric() {
-            let mut text = String::with_capacity(USUAL_TOKEN);
-            text.push(c);
-            tokens.push(Token { text, joined: in_token, has_plus, span: start..end });
-            in_token = true;
-        } else {
-            in_token = false;
-        }
+    let mut end = 0;
+    while let Some(gap) = text[end..].find(char::is_alphanumeric) {
+        let start = end + gap;
+        end = start + token_length(&text[start..]);
+        tokens.push(Token {
+            text: text[start..end].into(),
+            joined: gap == 0 && !tokens.is_empty(),
+            has_plus: text[end..].starts_with('+'),
+            span: start..end,
+        });
     }
     tokens
+}
+
+/// That of the number or the run of letters at the start of `text`, in bytes.
+fn token_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
+    if !is_digit(0) {
+        return text.find(|c: char| c.is_ascii_digit() || !c.is_alphanumeric()).unwrap_or(text.len());
+    }
+    (0..bytes.len()).take_while(|&at| is_digit(at) || (bytes[at] == b'.' && is_digit(at + 1))).count()
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! How compilers stand to each other, and where they depart from what their switches promise.
 
 use super::BackendEvidence;
-use crate::keywords;
+use crate::key::Key;
+use crate::{Catalog, keywords};
 use crate::model::toolchain::Driver;
 use crate::model::version::Version;
 use crate::rows::lookups;
 use crate::table::Rule::{In, Name};
-use crate::table::tables;
+use crate::table::{Row, tables};
 
 keywords! {
     pub enum QuirkKind {
@@ -144,4 +145,19 @@ lookups! {
     fn toolchain_system(toolchain: &str) -> Option<ToolchainSystem>;
     fn vendor_support(toolchain: &str) -> Rows<VendorSupport>;
     fn quirks(kind: QuirkKind) -> Rows<Quirk>;
+}
+
+impl Catalog {
+    /// Those of `vendor_support` that are about chips of `arch`.
+    pub fn vendor_support_on(&self, toolchain: &str, arch: &str) -> impl Iterator<Item = VendorSupport<'_>> {
+        let column = const { VendorSupport::TABLE.position("arch") };
+        self.vendor_support(toolchain).having(column, move |cell| cell.is(Key::Text(arch)))
+    }
+
+    /// The quirks of a kind that hold for `driver` on `arch`, in some version.
+    pub fn quirks_of(&self, kind: QuirkKind, driver: Driver, arch: &str) -> impl Iterator<Item = Quirk<'_>> {
+        let column = const { Quirk::TABLE.position("arch") };
+        let on_arch = self.quirks(kind).having(column, move |cell| cell.is_null() || cell.is(Key::Text(arch)));
+        on_arch.filter(move |quirk| quirk.driver.is_none_or(|own| own == driver))
+    }
 }

@@ -87,7 +87,6 @@ lookups! {
     fn arch_chip(arch: &str, chip: &str) -> Option<IndexedArch>;
     fn arch_triples(arch: &str) -> Rows<IndexedTriple>;
     fn os_triples(arch: &str, os: &str) -> Rows<IndexedTriple>;
-    fn implications(feature_set: &str, bit: i64) -> Option<IndexedImplications>;
     fn scheme_names(arch: &str, scheme: NamingScheme) -> Rows<IndexedSchemeName>;
     fn scheme_name(arch: &str, scheme: NamingScheme, chip: &str) -> Option<IndexedSchemeName>;
     fn holders(chip: &str) -> Rows<IndexedHolder>;
@@ -97,6 +96,30 @@ lookups! {
 const MOST_SAMPLES: usize = 4;
 
 impl Catalog {
+    /// `features`, and all that they imply.
+    pub fn with_implied(&self, feature_set: &str, features: &Mask) -> Mask {
+        self.with_related(feature_set, features, |row| row.implies)
+    }
+
+    /// `features`, and all that imply any of them.
+    pub fn with_implying(&self, feature_set: &str, features: &Mask) -> Mask {
+        self.with_related(feature_set, features, |row| row.implied_by)
+    }
+
+    fn with_related(&self, feature_set: &str, features: &Mask, related: impl Fn(IndexedImplications) -> Mask) -> Mask {
+        let mut all = features.clone();
+        if features.is_empty() {
+            return all;
+        }
+        let rows = self.rows().key(feature_set);
+        for bit in features.bits() {
+            if let Some(row) = rows.clone().key(bit as i64).next() {
+                all |= &related(row);
+            }
+        }
+        all
+    }
+
     /// Like `indexed_words`, with only the first few rows of each name.
     pub fn sampled_words<'a>(&'a self, key: &str) -> impl Iterator<Item = IndexedWords<'a>> + use<'a> {
         self.indexed_words(key).groups().flat_map(|rows| rows.take(MOST_SAMPLES))

@@ -1,9 +1,10 @@
 //! ISA levels, and what other projects call CPUs.
 
+use crate::key::Key;
 use crate::keywords;
 use crate::rows::lookups;
 use crate::table::Rule::In;
-use crate::table::tables;
+use crate::table::{Row, tables};
 
 keywords! {
     /// A project with its own names for CPUs.
@@ -59,5 +60,11 @@ lookups! {
 impl crate::Catalog {
     pub fn is_isa_level(&self, chip: &str) -> bool {
         !self.isa_levels(chip).is_empty()
+    }
+
+    /// The first row of any scheme that has this `name`, case and all.
+    pub fn named_in_scheme(&self, name: &str) -> Option<SchemeName<'_>> {
+        let column = const { SchemeName::TABLE.position("name") };
+        self.rows().having(column, |cell| cell.is(Key::Text(name))).next()
     }
 }

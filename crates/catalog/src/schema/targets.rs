@@ -1,11 +1,12 @@
 //! Chips, toolchains, and how each builds for each.
 
 use crate::Catalog;
+use crate::key::Key;
 use crate::keywords;
 use crate::model::mask::Mask;
 use crate::model::toolchain::{Driver, Kind, Lang};
 use crate::model::version::Version;
-use crate::rows::lookups;
+use crate::rows::{Rows, lookups};
 use crate::table::Rule::{Bit, In, Name};
 use crate::table::{Row, tables};
 
@@ -299,14 +300,36 @@ impl Catalog {
         if mask.is_empty() {
             return Vec::new();
         }
-        // The bit stands first after the key.
-        self.features(feature_set).having(Feature::TABLE.key, mask.len(), |bit| mask.contains(bit as usize))
+        let bit = const { Feature::TABLE.position("bit") };
+        let held = self.features(feature_set).having(bit, |bit| mask.contains(bit.word() as usize));
+        let count = mask.len();
+        let mut features = Vec::with_capacity(count);
+        features.extend(held.take(count));
+        features
+    }
+
+    /// Gives the bit of a feature of one set, by its name.
+    #[inline]
+    pub fn bit_finder<'a>(&'a self, feature_set: &str) -> impl Fn(&str) -> Option<usize> + use<'a> {
+        let features = self.features(feature_set);
+        move |name| bit_among(&features, name)
+    }
+
+    /// The rows of any dialect that have this `spelling`.
+    pub fn spelled_so(&self, feature_set: &str, spelling: &str) -> impl Iterator<Item = FeatureSpelling<'_>> {
+        let column = const { FeatureSpelling::TABLE.position("spelling") };
+        self.spellings(feature_set).having(column, move |cell| cell.is(Key::Text(spelling)))
     }
 
     /// The first meaning of an alias, on whichever arch.
     pub fn alias(&self, name: &str) -> Option<Alias<'_>> {
         self.aliases(name).next()
     }
+}
+
+fn bit_among<'a>(features: &Rows<'a, Feature<'a>>, name: &str) -> Option<usize> {
+    let Feature { bit, .. } = features.clone().key(name).next()?;
+    Some(bit as usize)
 }
 
 impl Toolchain<'_> {

@@ -3,7 +3,7 @@
 use targetdb_catalog::Catalog;
 use targetdb_catalog::model::mask::Mask;
 use targetdb_catalog::model::target::Modifiers;
-use targetdb_catalog::schema::{FeatureSet, IndexedImplications};
+use targetdb_catalog::schema::FeatureSet;
 
 use crate::{Problem, suggest};
 
@@ -22,12 +22,16 @@ pub fn of_chip(catalog: &Catalog, chip: &str, arch: &str) -> Option<Mask> {
 }
 
 pub fn bit(catalog: &Catalog, set: &str, name: &str) -> Option<usize> {
-    catalog.feature(set, name).map(|feature| feature.bit as usize)
+    catalog.bit_finder(set)(name)
 }
 
 /// The bits of those of `names` that are features.
 pub fn mask_of<'n>(catalog: &Catalog, set: &str, names: impl IntoIterator<Item = &'n str>) -> Mask {
-    names.into_iter().filter_map(|name| bit(catalog, set, name)).collect()
+    let mut names = names.into_iter().peekable();
+    if names.peek().is_none() {
+        return Mask::default();
+    }
+    names.filter_map(catalog.bit_finder(set)).collect()
 }
 
 /// The features that `modifiers` switch on, or off.
@@ -38,12 +42,12 @@ pub(crate) fn modified(catalog: &Catalog, set: &str, modifiers: &Modifiers, on: 
 
 /// `features` and all that they imply.
 pub fn closure(catalog: &Catalog, set: &str, features: &Mask) -> Mask {
-    with_related(catalog, set, features, |row| row.implies)
+    catalog.with_implied(set, features)
 }
 
 /// `features` and all that imply any of them.
 pub fn dependents(catalog: &Catalog, set: &str, features: &Mask) -> Mask {
-    with_related(catalog, set, features, |row| row.implied_by)
+    catalog.with_implying(set, features)
 }
 
 /// Some features, and what those require beyond LLVM's implications. Some compilers add it.
@@ -87,14 +91,6 @@ fn amounted_to_on_riscv(catalog: &Catalog, features: &Mask) -> Vec<&'static str>
         names.push("zicsr");
     }
     names
-}
-
-fn with_related(catalog: &Catalog, set: &str, features: &Mask, related: fn(IndexedImplications) -> Mask) -> Mask {
-    let mut all = features.clone();
-    for row in features.bits().filter_map(|bit| catalog.implications(set, bit as i64)) {
-        all |= &related(row);
-    }
-    all
 }
 
 /// The features that `dialect` means by `spelling`.

@@ -24,7 +24,7 @@ pub(super) struct Meaning<'a> {
 /// Whether `name` is read here before it is searched for, since the search would take it for a list or drop a part.
 pub(crate) fn goes_first(catalog: &Catalog, name: &str) -> bool {
     if name.contains('/') {
-        return scheme_name(catalog, name).is_some();
+        return catalog.named_in_scheme(name).is_some();
     }
     let starts_with = |start: &str| name.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
     if starts_with("armv") || starts_with("rv") {
@@ -56,8 +56,9 @@ pub(super) fn after_search<'a>(
             meaning = of_spelled(catalog, &spelled, name, narrow);
         }
     }
+    // Case counts: archspec's `k10` is not the Tesla `K10`.
     if meaning.is_none()
-        && let Some(row) = scheme_name(catalog, name)
+        && let Some(row) = catalog.named_in_scheme(name)
     {
         meaning = of_scheme_name(catalog, row, narrow, &failure);
     }
@@ -73,11 +74,6 @@ fn of_spelled<'a>(catalog: &'a Catalog, spelled: &Spelled<'a>, name: &str, narro
         found.hit.how = MatchedBy::Spelling;
     }
     Some(Meaning { found, modifiers: spelled.modifiers(catalog), warning: None })
-}
-
-/// The name as the scheme writes it, case and all: `K10` is also a Tesla.
-fn scheme_name<'a>(catalog: &'a Catalog, name: &str) -> Option<SchemeName<'a>> {
-    catalog.rows::<SchemeName>().find(|row| row.name == name)
 }
 
 fn of_scheme_name<'a>(

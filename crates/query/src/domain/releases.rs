@@ -69,11 +69,9 @@ impl<'a> Release<'a> {
 
     /// The quirks of one kind that this release has.
     pub(crate) fn quirks(self, catalog: &'a Catalog, kind: QuirkKind) -> impl Iterator<Item = Quirk<'a>> {
-        catalog.quirks(kind).filter(move |quirk| {
-            quirk.driver.is_none_or(|driver| driver == self.driver.upstream())
-                && quirk.arch.is_none_or(|arch| arch == self.backend.arch)
-                && quirk.mended_in.is_none_or(|version| self.upstream().1 < version)
-        })
+        let (_, version) = self.upstream();
+        let quirks = catalog.quirks_of(kind, self.driver.upstream(), self.backend.arch);
+        quirks.filter(move |quirk| quirk.mended_in.is_none_or(|mended_in| version < mended_in))
     }
 
     pub(crate) fn has_quirk(self, catalog: &'a Catalog, kind: QuirkKind) -> bool {
@@ -262,28 +260,27 @@ pub fn select<'a>(
     toolchain: Toolchain,
     wanted: Version,
 ) -> Option<(Release<'a>, Fit)> {
-    let mut known: Vec<Version> = catalog.backends(arch, toolchain.name).map(|backend| backend.version).collect();
-    known.sort_unstable();
+    let known: Vec<Version> = catalog.backends(arch, toolchain.name).map(|backend| backend.version).collect();
     let (version, fit) = standing_for(&known, toolchain, wanted)?;
     let backend = catalog.backend(arch, toolchain.name, version)?;
     Some((Release { backend, version, driver: toolchain.driver, fork: catalog.fork(toolchain.name, version) }, fit))
 }
 
-/// Which of the `known` versions, oldest first, stands for `wanted`.
+/// Which of the `known` versions stands for `wanted`.
 ///
 /// A release series comes before nearness: 18.1.3 is answered from 18.1.8, never from 17.
 pub(crate) fn standing_for(known: &[Version], toolchain: Toolchain, wanted: Version) -> Option<(Version, Fit)> {
-    if let Some(&covered) = known.iter().rfind(|&&version| wanted.covers(version)) {
+    if let Some(&covered) = known.iter().filter(|&&version| wanted.covers(version)).max() {
         return Some((covered, Fit::Same));
     }
     let in_series = |version: Version| version.same_series(wanted, series_length(toolchain, wanted));
-    let earlier = known.iter().copied().rfind(|&version| version < wanted);
+    let earlier = known.iter().copied().filter(|&version| version < wanted).max();
     if let Some(earlier) = earlier
         && in_series(earlier)
     {
         return Some((earlier, Fit::SameSeries));
     }
-    if let Some(later) = known.iter().copied().find(|&version| in_series(version)) {
+    if let Some(later) = known.iter().copied().filter(|&version| in_series(version)).min() {
         return Some((later, Fit::SameSeries));
     }
     Some((earlier?, Fit::EarlierSeries))

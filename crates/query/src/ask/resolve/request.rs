@@ -250,11 +250,7 @@ fn default_triple<'a>(
     os: Option<&str>,
     toolchain: Option<&str>,
 ) -> Result<Triple<'a>, Problem> {
-    let has_form = |build: Codegen, triple: &Triple| {
-        let has = |lang| catalog.forms(build.recipe, lang, triple.name).next().is_some();
-        has(Lang::Direct) || has(Lang::Fortran)
-    };
-    let suits = |triple: &Triple| catalog.codegens_on(chip.name, arch.name).any(|build| has_form(build, triple));
+    let suits = |triple: &Triple| any_has_form(catalog, catalog.codegens_on(chip.name, arch.name), triple);
     let with_os = |os: &str| {
         let rows = catalog.os_triples(arch.name, os);
         let has_choice = rows.len() > 1;
@@ -267,8 +263,8 @@ fn default_triple<'a>(
     let is_known = |triple: &Triple| {
         let Some(toolchain) = toolchain else { return true };
         let chips = [chip.name].into_iter().chain(catalog.arch_chips(arch.name).map(|row| row.chip));
-        let mut builds = chips.flat_map(|chip| catalog.codegens_by(chip, arch.name, toolchain));
-        builds.any(|build| has_form(build, triple)) || go::has_port(catalog, toolchain, triple)
+        let builds = chips.flat_map(|chip| catalog.codegens_by(chip, arch.name, toolchain));
+        go::has_port(catalog, toolchain, triple) || any_has_form(catalog, builds, triple)
     };
     let toolchains_own = || with_os(catalog.toolchain_system(toolchain?)?.os);
     let triple = match os {
@@ -276,4 +272,20 @@ fn default_triple<'a>(
         None => chip.os.and_then(with_os).filter(is_known).or_else(toolchains_own).or_else(|| with_os(arch.os)),
     };
     triple.ok_or_else(|| Problem::internal(format!("the catalog has no {} triple for {}", arch.os, arch.name)))
+}
+
+/// Whether any of `builds` can be for `triple`.
+fn any_has_form<'a>(catalog: &Catalog, builds: impl Iterator<Item = Codegen<'a>>, triple: &Triple) -> bool {
+    // Most builds share a few recipes.
+    let mut tried = Vec::new();
+    for Codegen { recipe, .. } in builds {
+        if tried.contains(&recipe) {
+            continue;
+        }
+        if [Lang::Direct, Lang::Fortran].iter().any(|&lang| !catalog.forms(recipe, lang, triple.name).is_empty()) {
+            return true;
+        }
+        tried.push(recipe);
+    }
+    false
 }

@@ -23,6 +23,9 @@ pub(super) fn level<'a>(catalog: &'a Catalog, name: &str, arch: Option<&str>) ->
     if !name.starts_with("armv") {
         return Ok(None);
     }
+    if catalog.is_isa_level(name) {
+        return cpu(catalog, name, arch);
+    }
     let wanted = arm_key(name);
     // People leave the profile out of `armv8.2`. Before Armv8, that would be a guess.
     let is_a_profile = |key: &str| key.strip_suffix('a') == Some(&wanted) && wanted.starts_with(['8', '9']);

@@ -270,6 +270,9 @@ pub(super) fn suggestions(catalog: &Catalog, name: &str) -> Vec<String> {
     let whole = normalize(name);
     let mut near = Vec::new();
     for PartStem { stem, product } in catalog.rows() {
+        if !starts_alike(&key, stem) && !starts_alike(&whole, product) {
+            continue;
+        }
         let after_stem = after_slip(&key, stem);
         let is_more_than_stem = product.len() > stem.len() && product.len().abs_diff(name.len()) <= 1;
         if after_stem == Some(0) || (is_more_than_stem && after_slip(&whole, &normalize(product)) == Some(0)) {
@@ -283,6 +286,14 @@ pub(super) fn suggestions(catalog: &Catalog, name: &str) -> Vec<String> {
     near.sort();
     near.dedup();
     near.into_iter().take(suggest::MOST).map(|(_, product)| product.to_owned()).collect()
+}
+
+/// Rules out most names cheaply: after one slip, their first two characters still have one in common.
+fn starts_alike(typed: &str, meant: &str) -> bool {
+    let (Some(typed), Some(meant)) = (typed.as_bytes().first_chunk::<2>(), meant.as_bytes().first_chunk::<2>()) else {
+        return true;
+    };
+    meant.iter().any(|byte| typed.contains(&byte.to_ascii_lowercase()))
 }
 
 /// Why a part is suggested, the best reason first.
