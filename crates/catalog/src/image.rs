@@ -112,6 +112,20 @@ impl Image {
         0..0
     }
 
+    /// The cells of each of `rows`, by column. It is quicker than `row` for many.
+    #[inline(always)]
+    pub(crate) fn scan<'a>(
+        &'a self,
+        table: &Table,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = impl Fn(usize) -> Slot<'a> + use<'a>> + use<'a> {
+        let first_cell = self.cell(Header::FirstCell.of(table)) as usize;
+        let width = table.columns.len();
+        let (cells, text) = (self.cells.as_chunks().0, &*self.text);
+        let run = cells.get(first_cell + rows.start * width..first_cell + rows.end * width).unwrap_or_default();
+        run.chunks_exact(width).map(move |row| move |column: usize| Slot { cell: u32::from_le_bytes(row[column]), cells, text })
+    }
+
     /// The first of `rows` whose `column` is not `before`.
     #[inline]
     pub(crate) fn partition_point(

@@ -6,6 +6,7 @@
 mod arches;
 mod fixed;
 mod loose;
+mod quirks;
 mod schemes;
 mod subjects;
 
@@ -18,6 +19,7 @@ use crate::edits::Edits;
 pub(crate) fn whole(stored: &Catalog) -> Edits {
     let mut edits = Subjects::all(stored).index(stored);
     fixed::add(stored, &mut edits);
+    quirks::add(stored, &mut edits);
     schemes::add(stored, &mut edits);
     loose::settle(&edits.laid_over(stored), &mut edits);
     edits

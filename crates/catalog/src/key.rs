@@ -36,15 +36,10 @@ impl<'a> Key<'a> {
 
 impl Slot<'_> {
     #[inline(always)]
-    pub(crate) fn is_null(self) -> bool {
-        self.cell == NULL_CELL
-    }
-
-    #[inline(always)]
     pub(crate) fn is(self, key: Key) -> bool {
         match key {
             Key::Word(word) => self.word() == word,
-            _ if self.is_null() => false,
+            _ if self.cell == NULL_CELL => false,
             Key::Text(text) => {
                 let Some(own) = self.text.as_bytes().get(self.range()) else { return false };
                 // Most keys were read from the image, which holds each string once.

@@ -80,10 +80,37 @@ impl<'a, R: Row<'a>> Rows<'a, R> {
         self
     }
 
-    /// The rows whose cell in `column` is `wanted`. It reads nothing else of the others.
+    /// Gives `take` each row whose cell in `column` is `wanted`. It reads nothing else of the others.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn each_having(mut self, column: usize, wanted: impl Fn(Slot) -> bool, mut take: impl FnMut(R)) {
+        if let Some((image, rows)) = self.run.unchanged() {
+            for row in image.scan(R::TABLE, rows) {
+                if wanted(row(column)) {
+                    take(R::from_slots(row));
+                }
+            }
+            return;
+        }
+        while let Some(place) = self.run.next() {
+            if wanted(place.image.row(R::TABLE, place.row)(column)) {
+                take(read(place));
+            }
+        }
+    }
+
+    /// The rows that `each_having` gives.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn having(self, column: usize, wanted: impl Fn(Slot) -> bool) -> Vec<R> {
+        let mut rows = Vec::new();
+        self.each_having(column, wanted, |row| rows.push(row));
+        rows
+    }
+
+    /// One cell of the first row.
     #[inline]
-    pub(crate) fn having(mut self, column: usize, wanted: impl Fn(Slot) -> bool) -> impl Iterator<Item = R> {
-        std::iter::from_fn(move || self.run.next_having(R::TABLE, column, &wanted).map(read))
+    pub(crate) fn first_cell<T: Cell<'a>>(mut self, column: usize) -> Option<T> {
+        let place = self.run.next()?;
+        Some(T::from_slot(place.image.row(R::TABLE, place.row)(column)))
     }
 
     /// Narrows to the `reach` rows on each side of where `key` is, or would be.

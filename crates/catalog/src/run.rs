@@ -1,11 +1,10 @@
 //! Neighbouring rows of one table: those of the base that the layer leaves, merged in key order with the layer's own.
 
-use std::iter;
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::catalog::Catalog;
-use crate::cell::{Slot, Value};
+use crate::cell::Value;
 use crate::image::Image;
 use crate::key::Key;
 use crate::layer::Changes;
@@ -64,22 +63,10 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// The next row whose cell in `column` is `wanted`.
+    /// The image and its rows, unless a layer changes the table.
     #[inline]
-    pub(crate) fn next_having(
-        &mut self,
-        table: &Table,
-        column: usize,
-        wanted: impl Fn(Slot) -> bool,
-    ) -> Option<Place<'a>> {
-        let is_wanted = |image: &Image, row| wanted(image.row(table, row)(column));
-        let image = self.base;
-        match self.changes {
-            None => Some(Place { image, row: self.base_rows.find(|&row| is_wanted(image, row))? }),
-            Some(changes) => {
-                iter::from_fn(|| self.next_merged(changes)).find(|place| is_wanted(place.image, place.row))
-            }
-        }
+    pub(crate) fn unchanged(&self) -> Option<(&'a Image, Range<usize>)> {
+        if self.changes.is_none() { Some((self.base, self.base_rows.clone())) } else { None }
     }
 
     fn next_merged(&mut self, changes: &'a Changes) -> Option<Place<'a>> {

@@ -196,6 +196,9 @@ impl Job {
         let Some(lane) = service.lanes.of(self.cost, size, started) else {
             let response = self.run(service).await;
             overrun::record(started, Instant::now());
+            // Other waiting requests are worked out before any is sent. So their code stays in the processor's caches,
+            // and a proxy with many connections is woken once for all.
+            tokio::task::yield_now().await;
             return response;
         };
         let service = service.clone();

@@ -58,6 +58,13 @@ impl Mask {
         self.combine_wide(other, &op)
     }
 
+    /// Whether `op` leaves any of this mask's bits.
+    #[inline]
+    fn has_any(&self, other: &Mask, op: impl Fn(u64, u64) -> u64) -> bool {
+        let low = (0..LOW_WORDS).fold(0, |any, at| any | op(self.low[at], other.low[at]));
+        low != 0 || (!self.high.is_empty() && !self.combine_wide(other, &op).is_empty())
+    }
+
     #[cold]
     fn combine_wide(&self, other: &Mask, op: &dyn Fn(u64, u64) -> u64) -> Mask {
         let count = self.word_count().max(other.word_count());
@@ -89,12 +96,12 @@ impl Mask {
 
     #[inline]
     pub fn is_subset(&self, other: &Mask) -> bool {
-        (self - other).is_empty()
+        !self.has_any(other, |a, b| a & !b)
     }
 
     #[inline]
     pub fn is_disjoint(&self, other: &Mask) -> bool {
-        (self & other).is_empty()
+        !self.has_any(other, |a, b| a & b)
     }
 
     /// The set bits, lowest first.

@@ -11,7 +11,9 @@ pub fn is_valid(text: &str) -> bool {
 /// Dots stay, so that `12.1` is never `1.21`.
 pub fn normalize(name: &str) -> String {
     let mut key = name.to_ascii_lowercase();
-    key.retain(|c| !c.is_whitespace() && !matches!(c, '-' | '_'));
+    if !key.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        key.retain(|c| !c.is_whitespace() && !matches!(c, '-' | '_'));
+    }
     key
 }
 

@@ -9,6 +9,8 @@
 //! | `{ptx}` | `compute_90a` |
 //! | `{sm}` | `90` |
 
+use std::borrow::Cow;
+
 use super::isa::Isa;
 use super::name::{Sm, ptx_name};
 
@@ -66,9 +68,11 @@ pub fn argv(flags: &str, name: &str, switches: &[&str]) -> Vec<String> {
     if let Some(only) = switches.last().and_then(|switch| switch.strip_prefix(INSTEAD)) {
         return vec![only.to_owned()];
     }
-    let suffixes: String = switches.iter().filter_map(|switch| switch.strip_prefix("{name}")).collect();
-    let name = [name, &suffixes].concat();
-    let mut words: Vec<String> = flags.split_whitespace().map(|word| fill(word, &name)).collect();
+    let mut name = Cow::Borrowed(name);
+    for suffix in switches.iter().filter_map(|switch| switch.strip_prefix("{name}")) {
+        name += suffix;
+    }
+    let mut words: Vec<String> = flags.split_ascii_whitespace().map(|word| fill(word, &name)).collect();
     let fixed = words.len();
     let extensions: Vec<&str> = switches.iter().filter_map(|switch| switch.strip_prefix("{isa}")).collect();
     if !extensions.is_empty() {

@@ -149,15 +149,8 @@ lookups! {
 
 impl Catalog {
     /// Those of `vendor_support` that are about chips of `arch`.
-    pub fn vendor_support_on(&self, toolchain: &str, arch: &str) -> impl Iterator<Item = VendorSupport<'_>> {
+    pub fn vendor_support_on(&self, toolchain: &str, arch: &str) -> Vec<VendorSupport<'_>> {
         let column = const { VendorSupport::TABLE.position("arch") };
-        self.vendor_support(toolchain).having(column, move |cell| cell.is(Key::Text(arch)))
-    }
-
-    /// The quirks of a kind that hold for `driver` on `arch`, in some version.
-    pub fn quirks_of(&self, kind: QuirkKind, driver: Driver, arch: &str) -> impl Iterator<Item = Quirk<'_>> {
-        let column = const { Quirk::TABLE.position("arch") };
-        let on_arch = self.quirks(kind).having(column, move |cell| cell.is_null() || cell.is(Key::Text(arch)));
-        on_arch.filter(move |quirk| quirk.driver.is_none_or(|own| own == driver))
+        self.vendor_support(toolchain).having(column, |cell| cell.is(Key::Text(arch)))
     }
 }

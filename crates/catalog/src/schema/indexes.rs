@@ -1,10 +1,13 @@
 //! Derived from the other tables by `index`, and never stored.
 
-use super::NamingScheme;
+use super::{NamingScheme, QuirkKind};
 use crate::Catalog;
+use crate::cell::Cell;
 use crate::model::mask::Mask;
+use crate::model::toolchain::Driver;
+use crate::model::version::Version;
 use crate::rows::{Rows, lookups};
-use crate::table::tables;
+use crate::table::{Row, tables};
 
 tables! {
     from super::packages::END;
@@ -71,6 +74,19 @@ tables! {
         needs: Mask,
     }
 
+    /// `quirks`, under each driver and arch that they bear on, and with their features as masks.
+    "quirk_index" IndexedQuirk<'a> [kind: QuirkKind, driver: Driver, arch: &'a str, place: i64] {
+        feature: Option<&'a str>,
+        feature_mask: Mask,
+        given: Option<&'a str>,
+        given_mask: Mask,
+        brings: Option<&'a str>,
+        brings_mask: Mask,
+        switch_prefix: Option<&'a str>,
+        mended_in: Option<Version>,
+        note: &'a str,
+    }
+
     /// The products that hold each chip.
     "holder_index" IndexedHolder<'a> [chip: &'a str, product: &'a str] {}
 }
@@ -89,6 +105,7 @@ lookups! {
     fn os_triples(arch: &str, os: &str) -> Rows<IndexedTriple>;
     fn scheme_names(arch: &str, scheme: NamingScheme) -> Rows<IndexedSchemeName>;
     fn scheme_name(arch: &str, scheme: NamingScheme, chip: &str) -> Option<IndexedSchemeName>;
+    fn indexed_quirks(kind: QuirkKind, driver: Driver, arch: &str) -> Rows<IndexedQuirk>;
     fn holders(chip: &str) -> Rows<IndexedHolder>;
 }
 
@@ -98,26 +115,41 @@ const MOST_SAMPLES: usize = 4;
 impl Catalog {
     /// `features`, and all that they imply.
     pub fn with_implied(&self, feature_set: &str, features: &Mask) -> Mask {
-        self.with_related(feature_set, features, |row| row.implies)
+        self.with_related(feature_set, features, const { IndexedImplications::TABLE.position("implies") })
     }
 
     /// `features`, and all that imply any of them.
     pub fn with_implying(&self, feature_set: &str, features: &Mask) -> Mask {
-        self.with_related(feature_set, features, |row| row.implied_by)
+        self.with_related(feature_set, features, const { IndexedImplications::TABLE.position("implied_by") })
     }
 
-    fn with_related(&self, feature_set: &str, features: &Mask, related: impl Fn(IndexedImplications) -> Mask) -> Mask {
+    fn with_related(&self, feature_set: &str, features: &Mask, column: usize) -> Mask {
         let mut all = features.clone();
         if features.is_empty() {
             return all;
         }
-        let rows = self.rows().key(feature_set);
+        let rows = self.rows::<IndexedImplications>().key(feature_set);
         for bit in features.bits() {
-            if let Some(row) = rows.clone().key(bit as i64).next() {
-                all |= &related(row);
+            if let Some(related) = rows.clone().key(bit as i64).first_cell(column) {
+                all |= &related;
             }
         }
         all
+    }
+
+    /// The chips of `arch` for which some release may enable nothing beyond `features`, or what varies on the chip.
+    pub fn chips_within(&self, arch: &str, features: &Mask) -> Vec<&str> {
+        let least = const { IndexedArch::TABLE.position("least") };
+        let rows = self.arch_chips(arch);
+        let mut chips = Vec::with_capacity(rows.len());
+        rows.each_having(least, |least| Mask::from_slot(least).is_subset(features), |row| chips.push(row.chip));
+        chips
+    }
+
+    /// Those of `scheme_names` that need nothing beyond `features`.
+    pub fn scheme_names_within(&self, arch: &str, scheme: NamingScheme, features: &Mask) -> Vec<IndexedSchemeName<'_>> {
+        let needs = const { IndexedSchemeName::TABLE.position("needs") };
+        self.scheme_names(arch, scheme).having(needs, |needs| Mask::from_slot(needs).is_subset(features))
     }
 
     /// Like `indexed_words`, with only the first few rows of each name.

@@ -65,6 +65,6 @@ impl crate::Catalog {
     /// The first row of any scheme that has this `name`, case and all.
     pub fn named_in_scheme(&self, name: &str) -> Option<SchemeName<'_>> {
         let column = const { SchemeName::TABLE.position("name") };
-        self.rows().having(column, |cell| cell.is(Key::Text(name))).next()
+        self.rows().having(column, |cell| cell.is(Key::Text(name))).first().copied()
     }
 }

@@ -1,12 +1,13 @@
 //! Chips, toolchains, and how each builds for each.
 
 use crate::Catalog;
+use crate::cell::Slot;
 use crate::key::Key;
 use crate::keywords;
 use crate::model::mask::Mask;
 use crate::model::toolchain::{Driver, Kind, Lang};
 use crate::model::version::Version;
-use crate::rows::{Rows, lookups};
+use crate::rows::lookups;
 use crate::table::Rule::{Bit, In, Name};
 use crate::table::{Row, tables};
 
@@ -289,6 +290,8 @@ lookups! {
     fn form(recipe: i64, lang: Lang, triple: &str, ptx: bool) -> Option<Form>;
 }
 
+const BIT: usize = Feature::TABLE.position("bit");
+
 impl Catalog {
     /// That of the chip's default arch, which validation has shown to exist.
     pub fn kind_of(&self, chip: Chip) -> Kind {
@@ -297,39 +300,38 @@ impl Catalog {
 
     /// The features of a set that `mask` holds, in the order of their names.
     pub fn features_in(&self, feature_set: &str, mask: &Mask) -> Vec<Feature<'_>> {
+        self.map_features(feature_set, mask, |feature| feature)
+    }
+
+    /// What `map` makes of each of [`Catalog::features_in`].
+    #[inline]
+    pub fn map_features<'a, T>(&'a self, feature_set: &str, mask: &Mask, map: impl Fn(Feature<'a>) -> T) -> Vec<T> {
         if mask.is_empty() {
             return Vec::new();
         }
-        let bit = const { Feature::TABLE.position("bit") };
-        let held = self.features(feature_set).having(bit, |bit| mask.contains(bit.word() as usize));
-        let count = mask.len();
-        let mut features = Vec::with_capacity(count);
-        features.extend(held.take(count));
-        features
+        let mut all = Vec::with_capacity(mask.len());
+        let is_held = |bit: Slot| mask.contains(bit.word() as usize);
+        self.features(feature_set).each_having(BIT, is_held, |feature| all.push(map(feature)));
+        all
     }
 
     /// Gives the bit of a feature of one set, by its name.
     #[inline]
     pub fn bit_finder<'a>(&'a self, feature_set: &str) -> impl Fn(&str) -> Option<usize> + use<'a> {
         let features = self.features(feature_set);
-        move |name| bit_among(&features, name)
+        move |name| features.clone().key(name).first_cell(BIT).map(|bit: i64| bit as usize)
     }
 
     /// The rows of any dialect that have this `spelling`.
-    pub fn spelled_so(&self, feature_set: &str, spelling: &str) -> impl Iterator<Item = FeatureSpelling<'_>> {
+    pub fn spelled_so(&self, feature_set: &str, spelling: &str) -> Vec<FeatureSpelling<'_>> {
         let column = const { FeatureSpelling::TABLE.position("spelling") };
-        self.spellings(feature_set).having(column, move |cell| cell.is(Key::Text(spelling)))
+        self.spellings(feature_set).having(column, |cell| cell.is(Key::Text(spelling)))
     }
 
     /// The first meaning of an alias, on whichever arch.
     pub fn alias(&self, name: &str) -> Option<Alias<'_>> {
         self.aliases(name).next()
     }
-}
-
-fn bit_among<'a>(features: &Rows<'a, Feature<'a>>, name: &str) -> Option<usize> {
-    let Feature { bit, .. } = features.clone().key(name).next()?;
-    Some(bit as usize)
 }
 
 impl Toolchain<'_> {

@@ -25,7 +25,7 @@ use build::Build;
 pub(crate) use common::common;
 pub(crate) use hardware::Hardware;
 pub use names::CpuNames;
-use request::Request;
+use request::{Request, Wanted};
 pub use request::ResolveOptions;
 use serde::{Deserialize, Serialize};
 pub use support::{Support, SupportHistory, histories, history};
@@ -37,6 +37,7 @@ use crate::domain::hosts::Host;
 pub use crate::domain::hosts::{HostCheck, HostVerdict};
 pub use crate::domain::releases::Evidence;
 use crate::domain::releases::{Fit, Release};
+use crate::domain::toolchain_list::ToolchainList;
 use crate::{Code, Problem};
 
 /// The most names in a batch.
@@ -45,13 +46,15 @@ pub const LARGEST_BATCH: usize = 10_000;
 /// What to tell a compiler to build for the device called `name`.
 pub fn resolve(catalog: &Catalog, name: &str, options: &ResolveOptions) -> Result<Resolution, Problem> {
     let host = Host::parameter(catalog, options.host.as_deref())?;
-    if let Some(question) = amd_ocl::Question::new(catalog, options)? {
+    let toolchains = ToolchainList::parse(catalog, options.toolchain.as_deref())?;
+    if let Some(question) = amd_ocl::Question::with_toolchains(catalog, options, &toolchains)? {
         let mut answer = question.answer(name)?;
         request::float::Parameters::new(options)?.refuse(&answer.chip, &answer.arch)?;
         answer.warnings.extend(host.as_ref().map(Host::unused));
         return Ok(answer);
     }
-    answer(name, Request::new(catalog, name, options)?, host, options)
+    let wanted = Wanted::with_toolchains(catalog, options, toolchains)?;
+    answer(name, Request::of_wanted(catalog, name, options, wanted)?, host, options)
 }
 
 /// Like [`resolve`] for `target`, a chip with its modifiers, as the product called `product` holds it.
@@ -136,7 +139,7 @@ pub(crate) fn each(
     // A fault in the options is reported once, rather than for every name.
     Host::parameter(catalog, options.host.as_deref())?;
     if amd_ocl::Question::new(catalog, options)?.is_none() {
-        request::Wanted::new(catalog, options)?;
+        Wanted::new(catalog, options)?;
     }
     let mut failures = Vec::new();
     for name in names {

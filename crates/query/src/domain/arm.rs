@@ -89,7 +89,8 @@ impl Fpu {
 
     /// The largest that has nothing beyond `features`.
     pub fn within(catalog: &Catalog, features: &Mask) -> Fpu {
-        let has = |name: &&str| has(catalog, features, name);
+        let bit = catalog.bit_finder(ARCH);
+        let has = |name: &&str| bit(name).is_some_and(|bit| features.contains(bit));
         FPUS.into_iter().find(|fpu| fpu.features.iter().all(has)).unwrap_or(Fpu::NONE)
     }
 

@@ -128,5 +128,5 @@ pub(crate) fn meaning<'a>(catalog: &'a Catalog, set: &str, word: &str) -> Result
 
 /// The features in `mask`, by name.
 pub fn names(catalog: &Catalog, set: &str, mask: &Mask) -> Vec<String> {
-    catalog.features_in(set, mask).iter().map(|feature| feature.name.into()).collect()
+    catalog.map_features(set, mask, |feature| feature.name.into())
 }

@@ -78,7 +78,7 @@ pub(crate) fn arches_with_feature<'a>(catalog: &'a Catalog, word: &str) -> Vec<A
 
 fn has_feature(catalog: &Catalog, set: &str, word: &str) -> bool {
     let is_own_name = catalog.feature(set, word).is_some() && catalog.excluded_feature(set, word).is_none();
-    is_own_name || catalog.spelled_so(set, word).any(|row| row.feature.is_some())
+    is_own_name || catalog.spelled_so(set, word).iter().any(|row| row.feature.is_some())
 }
 
 /// What comes before the first `+`, and after each. None where a `+` is part of a name or a modifier.

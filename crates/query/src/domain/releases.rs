@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use targetdb_catalog::Catalog;
 use targetdb_catalog::model::toolchain::{Driver, GFORTRAN};
 use targetdb_catalog::model::version::{ToolchainSpec, Version, runs};
-use targetdb_catalog::schema::{Arch, Backend, Codegen, Fork, Quirk, QuirkKind, Switch, Toolchain, ToolchainVersion};
+use targetdb_catalog::schema::{Arch, Backend, Codegen, Fork, IndexedQuirk, QuirkKind, Switch, Toolchain, ToolchainVersion};
 
 use super::{amd_ocl, features, go, msvc};
 use crate::prose::listing;
@@ -68,9 +68,9 @@ impl<'a> Release<'a> {
     }
 
     /// The quirks of one kind that this release has.
-    pub(crate) fn quirks(self, catalog: &'a Catalog, kind: QuirkKind) -> impl Iterator<Item = Quirk<'a>> {
+    pub(crate) fn quirks(self, catalog: &'a Catalog, kind: QuirkKind) -> impl Iterator<Item = IndexedQuirk<'a>> {
         let (_, version) = self.upstream();
-        let quirks = catalog.quirks_of(kind, self.driver.upstream(), self.backend.arch);
+        let quirks = catalog.indexed_quirks(kind, self.driver.upstream(), self.backend.arch);
         quirks.filter(move |quirk| quirk.mended_in.is_none_or(|mended_in| version < mended_in))
     }
 
@@ -207,9 +207,15 @@ pub fn candidates<'a>(catalog: &'a Catalog, arch: &str, choice: Choice) -> Vec<(
         Some((toolchain, None)) => vec![toolchain],
         None => offered(catalog, None),
     };
-    let all = toolchains.into_iter().flat_map(|toolchain| releases(catalog, arch, toolchain.name).into_iter().rev());
-    let (legacy, current): (Vec<_>, Vec<_>) = all.partition(|release| release.is_legacy(catalog));
-    current.into_iter().chain(legacy).map(|release| (release, Fit::Same)).collect()
+    let mut current = Vec::new();
+    let mut legacy = Vec::new();
+    for toolchain in toolchains {
+        for release in releases(catalog, arch, toolchain.name).into_iter().rev() {
+            if release.is_legacy(catalog) { &mut legacy } else { &mut current }.push((release, Fit::Same));
+        }
+    }
+    current.append(&mut legacy);
+    current
 }
 
 /// Says that `release` stands in for `asked`, whose series is not known.

@@ -16,7 +16,7 @@ const USUAL_OS: &str = "linux";
 
 /// The systems on which the vendor of `toolchain` lists chips of `arch`, in any release.
 pub(crate) fn systems<'a>(catalog: &'a Catalog, toolchain: &str, arch: &str) -> BTreeSet<&'a str> {
-    catalog.vendor_support_on(toolchain, arch).map(|row| row.os).collect()
+    catalog.vendor_support_on(toolchain, arch).iter().map(|row| row.os).collect()
 }
 
 /// The row for `chip`, or else the one for the chips that have none. A generic target is no hardware, and has neither.
@@ -29,8 +29,9 @@ fn rows_about<'a>(catalog: &'a Catalog, release: Release, chip: &str) -> Vec<Ven
     if is_generic(chip) {
         return Vec::new();
     }
-    let rows = catalog.vendor_support_on(release.backend.toolchain, release.backend.arch);
-    rows.filter(|row| row.chip.is_none_or(|own| own == chip)).collect()
+    let mut rows = catalog.vendor_support_on(release.backend.toolchain, release.backend.arch);
+    rows.retain(|row| row.chip.is_none_or(|own| own == chip));
+    rows
 }
 
 fn among<'a>(rows: &[VendorSupport<'a>], release: Release, os: &str) -> Option<VendorSupport<'a>> {

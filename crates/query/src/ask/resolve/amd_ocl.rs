@@ -13,6 +13,7 @@ use targetdb_catalog::model::version::Version;
 use targetdb_catalog::schema::{AmdOclArch, AmdOclRow, Chip};
 
 use super::{Evidence, Lang, Match, Resolution, ResolveOptions};
+use crate::domain::toolchain_list::ToolchainList;
 use crate::domain::overlays::Subject;
 use crate::domain::releases::{Fit, Release};
 use crate::domain::{arches, features, former_names, names, overlays, releases};
@@ -59,7 +60,16 @@ pub struct Question<'a> {
 impl<'a> Question<'a> {
     /// None when `options` are for another toolchain.
     pub fn new(catalog: &'a Catalog, options: &ResolveOptions) -> Result<Option<Self>, Problem> {
-        let asked = options::toolchain(catalog, options)?;
+        Question::with_toolchains(catalog, options, &ToolchainList::parse(catalog, options.toolchain.as_deref())?)
+    }
+
+    /// Like `new`, where the `toolchain` of `options` has been read.
+    pub(super) fn with_toolchains(
+        catalog: &'a Catalog,
+        options: &ResolveOptions,
+        toolchains: &ToolchainList<'a>,
+    ) -> Result<Option<Self>, Problem> {
+        let asked = options::toolchain(catalog, options, toolchains);
         let variant =
             options::variant(catalog, asked.map(|(toolchain, _)| toolchain.name), options.variant.as_deref())?;
         let Some((toolchain, version)) = asked else { return Ok(None) };

@@ -1,7 +1,7 @@
 //! The chips whose code, as one release builds it, runs on some hardware.
 
 use targetdb_catalog::model::mask::Mask;
-use targetdb_catalog::schema::{Chip, IndexedArch, QuirkKind};
+use targetdb_catalog::schema::{Chip, QuirkKind};
 
 use super::build::Build;
 use super::hardware::Hardware;
@@ -41,11 +41,8 @@ impl<'s, 'a> Search<'s, 'a> {
         let lang = self.release.driver.recorded_lang(lang);
         // Most chips share a recipe, and with it what the triple turns off.
         let mut last_recipe: Option<(i64, Option<Mask>)> = None;
-        catalog.arch_chips(arch.name).filter_map(move |row| {
-            if !row.least.is_subset(&self.allowed) {
-                return None;
-            }
-            let codegen = self.release.codegen(catalog, row.chip)?;
+        catalog.chips_within(arch.name, &self.allowed).into_iter().filter_map(move |name| {
+            let codegen = self.release.codegen(catalog, name)?;
             if last_recipe.as_ref().is_none_or(|(recipe, _)| *recipe != codegen.recipe) {
                 let form = catalog.form(codegen.recipe, lang, triple.name, false);
                 let disabled = form.map(|form| features::mask(catalog, form.disables).unwrap_or_default());
@@ -53,10 +50,10 @@ impl<'s, 'a> Search<'s, 'a> {
             }
             let (_, disabled) = last_recipe.as_ref()?;
             let reported = &features::mask(catalog, codegen.feature_mask)? - disabled.as_ref()?;
-            if !self.allows(&row, &reported) {
+            if !self.allows(name, &reported) {
                 return None;
             }
-            Some(Candidate { chip: catalog.chip(row.chip)?, reported })
+            Some(Candidate { chip: catalog.chip(name)?, reported })
         })
     }
 
@@ -73,7 +70,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let own = features::of_chip(catalog, chip.name, arch.name)?;
         // And an older clang does not report RISC-V's I, which a level such as rv32e lacks.
         let may_use_more = request.is_isa_level || release.has_quirk(catalog, QuirkKind::ReportsOnlyOptions);
-        if may_use_more && !self.allows(&catalog.arch_chip(arch.name, chip.name)?, &own) {
+        if may_use_more && !self.allows(chip.name, &own) {
             return None;
         }
         for feature in catalog.features_in(arch.feature_set, &(reported - &hardware.has)) {
@@ -88,7 +85,9 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Whether each of `features` is one that the hardware has, or that varies on it or on `chip`.
-    fn allows(&self, chip: &IndexedArch, features: &Mask) -> bool {
-        (features - &self.allowed).is_subset(&chip.varying)
+    fn allows(&self, chip: &str, features: &Mask) -> bool {
+        let Request { catalog, arch, .. } = *self.request;
+        let excess = features - &self.allowed;
+        excess.is_empty() || catalog.arch_chip(arch.name, chip).is_some_and(|row| excess.is_subset(&row.varying))
     }
 }

@@ -162,7 +162,7 @@ impl<'a> Build<'a> {
                 && quirk.feature == Some(setting.switch.feature)
                 && let Some(enabled) = &mut after
             {
-                *enabled |= &features::mask_of(request.catalog, request.arch.feature_set, quirk.brings);
+                *enabled |= &quirk.brings_mask;
             }
         }
         // A compiler need not drop what needs a feature (VAES outlives AVX2), so each is switched off by name.
@@ -189,10 +189,8 @@ impl<'a> Build<'a> {
 
     /// Switches on what `setting` needs and this release would not bring along, and says whether it could.
     fn add_prerequisites(&mut self, request: &Request<'a>, setting: Setting<'a>) -> bool {
-        let Request { catalog, arch, .. } = *request;
-        for quirk in self.release.quirks(catalog, QuirkKind::NeedsNamed) {
-            let brought = switches::enabled_by(request, setting);
-            let is_affected = !features::mask_of(catalog, arch.feature_set, words(quirk.feature)).is_disjoint(&brought);
+        for quirk in self.release.quirks(request.catalog, QuirkKind::NeedsNamed) {
+            let is_affected = !quirk.feature_mask.is_disjoint(&switches::enabled_by(request, setting));
             if !is_affected || words(quirk.given).any(|name| self.enables(request, name) == Some(true)) {
                 continue;
             }
@@ -209,14 +207,12 @@ impl<'a> Build<'a> {
         if self.settings.is_empty() {
             return;
         }
-        let mask = |name: Option<&str>| features::mask_of(request.catalog, request.arch.feature_set, name);
         for quirk in self.release.quirks(request.catalog, QuirkKind::Brings) {
             let Some(brought) = quirk.brings else { continue };
-            let feature = mask(quirk.feature);
-            let adds_feature = |&setting: &Setting| feature.is_subset(&switches::enabled_by(request, setting));
+            let adds_feature = |&setting: &Setting| quirk.feature_mask.is_subset(&switches::enabled_by(request, setting));
             let is_brought = self.settings.iter().any(adds_feature)
-                && self.enabled.as_ref().is_some_and(|enabled| mask(quirk.given).is_subset(enabled));
-            if is_brought && !mask(quirk.brings).is_subset(&hardware.has) {
+                && self.enabled.as_ref().is_some_and(|enabled| quirk.given_mask.is_subset(enabled));
+            if is_brought && !quirk.brings_mask.is_subset(&hardware.has) {
                 self.set(request, brought, false);
             }
         }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use targetdb_catalog::cell::words;
 use targetdb_catalog::model::mask::Mask;
-use targetdb_catalog::schema::{Quirk, QuirkKind};
+use targetdb_catalog::schema::{IndexedQuirk, QuirkKind};
 
 use super::request::Request;
 use crate::domain::features;
@@ -15,7 +15,7 @@ use crate::prose::listing;
 pub(super) struct Conflict<'a> {
     /// Or the arch, where that is what needs another.
     feature: &'a str,
-    quirk: Quirk<'a>,
+    quirk: IndexedQuirk<'a>,
 }
 
 impl fmt::Display for Conflict<'_> {
@@ -44,17 +44,19 @@ pub(super) fn find<'a>(request: &Request<'a>, release: Release<'a>) -> Option<Co
 
 fn among<'a>(request: &Request<'a>, release: Release<'a>, has: &Mask) -> Option<Conflict<'a>> {
     let Request { catalog, arch, .. } = *request;
-    let has = features::with_required(catalog, arch.feature_set, has);
-    let is_on = |name: &str| features::bit(catalog, arch.feature_set, name).is_some_and(|bit| has.contains(bit));
-
     let with = release.quirks(catalog, QuirkKind::RefusedWith);
-    let with = with.filter(|quirk| quirk.given.is_none() || words(quirk.given).any(is_on));
-    let without = release.quirks(catalog, QuirkKind::RefusedWithout).filter(|quirk| !words(quirk.given).any(is_on));
-    with.chain(without).find_map(|quirk| {
-        let feature = match quirk.feature {
-            Some(names) => names.split(' ').find(|name| is_on(name))?,
-            None => arch.name,
+    let mut quirks = with.chain(release.quirks(catalog, QuirkKind::RefusedWithout)).peekable();
+    quirks.peek()?;
+    let has = features::with_required(catalog, arch.feature_set, has);
+    let applies = |quirk: &IndexedQuirk| {
+        let has_given = !quirk.given_mask.is_disjoint(&has);
+        let is_refusing = match quirk.kind {
+            QuirkKind::RefusedWithout => !has_given,
+            _ => has_given || quirk.given.is_none(),
         };
-        Some(Conflict { feature, quirk })
-    })
+        is_refusing && (quirk.feature.is_none() || !quirk.feature_mask.is_disjoint(&has))
+    };
+    let quirk = quirks.find(applies)?;
+    let is_on = |name: &&str| features::bit(catalog, arch.feature_set, name).is_some_and(|bit| has.contains(bit));
+    Some(Conflict { feature: words(quirk.feature).find(is_on).unwrap_or(arch.name), quirk })
 }

@@ -1,7 +1,7 @@
 //! What archspec and EESSI call a CPU.
 
 use serde::{Deserialize, Serialize};
-use targetdb_catalog::schema::{IndexedSchemeName, NamingScheme};
+use targetdb_catalog::schema::NamingScheme;
 
 use super::hardware::Hardware;
 use super::request::Request;
@@ -50,9 +50,7 @@ fn name_in<'a>(scheme: NamingScheme, request: &Request<'a>, hardware: &Hardware)
     {
         return Some(Name { name: own.name, is_exact: true });
     }
-    let suits = |row: &IndexedSchemeName| {
-        (row.vendor.is_none() || row.vendor == chip.vendor) && row.needs.is_subset(&hardware.has)
-    };
-    let best = catalog.scheme_names(arch.name, scheme).filter(suits).max_by_key(|row| row.needs.len())?;
+    let rows = catalog.scheme_names_within(arch.name, scheme, &hardware.has);
+    let best = rows.iter().filter(|row| row.vendor.is_none() || row.vendor == chip.vendor).max_by_key(|row| row.needs.len())?;
     Some(Name { name: best.name, is_exact: false })
 }

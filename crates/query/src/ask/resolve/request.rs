@@ -92,7 +92,15 @@ pub(super) struct Wanted<'a> {
 
 impl<'a> Wanted<'a> {
     pub(super) fn new(catalog: &'a Catalog, options: &ResolveOptions) -> Result<Self, Problem> {
-        let toolchains = ToolchainList::parse(catalog, options.toolchain.as_deref())?;
+        Wanted::with_toolchains(catalog, options, ToolchainList::parse(catalog, options.toolchain.as_deref())?)
+    }
+
+    /// Like `new`, where the `toolchain` of `options` has been read.
+    pub(super) fn with_toolchains(
+        catalog: &'a Catalog,
+        options: &ResolveOptions,
+        toolchains: ToolchainList<'a>,
+    ) -> Result<Self, Problem> {
         float::Parameters::new(options)?;
         let arch = arches::parameter(catalog, options.arch.as_deref())?;
         let triple = options.triple.as_deref().map(|name| triple_named(catalog, name)).transpose()?;
@@ -156,7 +164,15 @@ pub(super) struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub(super) fn new(catalog: &'a Catalog, name: &str, options: &ResolveOptions) -> Result<Self, Problem> {
-        let Wanted { toolchains, triple, narrow } = Wanted::new(catalog, options)?;
+        Request::of_wanted(catalog, name, options, Wanted::new(catalog, options)?)
+    }
+
+    pub(super) fn of_wanted(
+        catalog: &'a Catalog,
+        name: &str,
+        options: &ResolveOptions,
+        Wanted { toolchains, triple, narrow }: Wanted<'a>,
+    ) -> Result<Self, Problem> {
         let mut device = device::device(catalog, name, narrow)?;
         // Of an APU, only the GPU is offloaded to.
         if options.lang.is_some_and(Lang::offloads) && device.hit.kind == Kind::Cpu && !device.others.is_empty() {

@@ -1,7 +1,5 @@
 //! The catalog's names that fit a whole name: its model exactly, and whatever else it gives as far as it gives it.
 
-use std::collections::BTreeSet;
-
 use targetdb_catalog::model::toolchain::Kind;
 use targetdb_catalog::model::words::plain;
 use targetdb_catalog::phrase::{Role, Term};
@@ -75,7 +73,7 @@ fn fit<'a>(catalog: &'a Catalog, asked: &[Term], row: IndexedWords<'a>) -> Optio
     let own = terms(catalog, &plain(row.name));
     // The brand is part of a code name such as `tegra210`, and a name for several series is no model's.
     let needs_brands = product.is_none() || row.name.contains('/');
-    if needs_brands && !brands(&own).is_subset(&brands(asked)) {
+    if needs_brands && !is_subset(brands(&own), brands(asked)) {
         return None;
     }
 
@@ -109,10 +107,10 @@ fn fit<'a>(catalog: &'a Catalog, asked: &[Term], row: IndexedWords<'a>) -> Optio
     // Two names without any brand are alike only if both name a vendor.
     let is_branded = has_role(asked, Role::Brand) || (has_role(asked, Role::Vendor) && has_role(&own, Role::Vendor));
     Some(Fit {
-        has_same_brands: is_branded && brands(asked) == brands(&own),
+        has_same_brands: is_branded && is_same_set(brands(asked), brands(&own)),
         has_brand: has_role(&own, Role::Brand) || has_role(&main_name, Role::Brand),
         has_same_memory: asked.iter().any(Term::is_memory) && memory(catalog, &own, product).is_some(),
-        has_same_suffixes: suffixes(asked) == suffixes(&own),
+        has_same_suffixes: is_same_set(suffixes(asked), suffixes(&own)),
         is_run_together: first.kind == Kind::Cpu && joins_what_is_apart(asked, &own),
         has_same_words: words(asked).eq(words(&own)),
         names_vendor: asked.iter().any(|term| term.role == Role::Vendor && is_known(term)),
@@ -141,18 +139,28 @@ fn words<'t>(terms: &'t [Term]) -> impl Iterator<Item = &'t str> {
     terms.iter().filter(|term| term.role != Role::Vendor).map(Term::text)
 }
 
-fn brands<'t>(terms: &'t [Term]) -> BTreeSet<&'t str> {
-    terms.iter().filter(|term| term.is_brand_or_variant()).map(Term::meaning).collect()
+fn brands<'t>(terms: &'t [Term]) -> impl Words<'t> {
+    terms.iter().filter(|term| term.is_brand_or_variant()).map(Term::meaning)
 }
 
 /// The `Plus` of `Orange Pi Zero Plus`, and of `Snapdragon 7+ Gen 3`.
-fn suffixes<'t>(terms: &'t [Term]) -> BTreeSet<&'t str> {
+fn suffixes<'t>(terms: &'t [Term]) -> impl Words<'t> {
     let after_model = terms.iter().rev().take_while(|term| term.role != Role::Model);
-    let mut suffixes: BTreeSet<&str> = after_model.filter(|term| term.role == Role::Brand).map(Term::meaning).collect();
-    if terms.iter().any(|term| term.token.has_plus || term.text() == "plus") {
-        suffixes.insert("plus");
-    }
-    suffixes
+    let has_plus = terms.iter().any(|term| term.token.has_plus || term.text() == "plus");
+    after_model.filter(|term| term.role == Role::Brand).map(Term::meaning).chain(has_plus.then_some("plus"))
+}
+
+/// A name's few words of one sort. Comparing each with each is quicker than making sets of them.
+trait Words<'t>: Iterator<Item = &'t str> + Clone {}
+
+impl<'t, I: Iterator<Item = &'t str> + Clone> Words<'t> for I {}
+
+fn is_subset<'t>(mut some: impl Words<'t>, all: impl Words<'t>) -> bool {
+    some.all(|word| all.clone().any(|other| other == word))
+}
+
+fn is_same_set<'t>(one: impl Words<'t>, other: impl Words<'t>) -> bool {
+    is_subset(one.clone(), other.clone()) && is_subset(other, one)
 }
 
 /// `Snapdragon 800 series` is not the Snapdragon 800.

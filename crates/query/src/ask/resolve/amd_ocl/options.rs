@@ -16,19 +16,18 @@ use crate::{Problem, suggest};
 /// amd-ocl, if `options` name it or one of its GPU arches.
 ///
 /// A CPU arch implies none: `x86-64` is more likely a slip for `x86_64`.
-pub(super) fn toolchain<'a>(catalog: &'a Catalog, options: &ResolveOptions) -> Result<Choice<'a>, Problem> {
-    if let Some(text) = &options.toolchain {
-        let Some((toolchain, version)) = ToolchainList::parse(catalog, Some(text))?.only() else { return Ok(None) };
-        return Ok(if toolchain.driver == Driver::AmdOcl { Some((toolchain, version)) } else { None });
+pub(super) fn toolchain<'a>(catalog: &'a Catalog, options: &ResolveOptions, named: &ToolchainList<'a>) -> Choice<'a> {
+    if options.toolchain.is_some() {
+        return named.only().filter(|(toolchain, _)| toolchain.driver == Driver::AmdOcl);
     }
     let is = |wanted: &Option<String>, name: &str| wanted.as_ref().is_some_and(|text| text.eq_ignore_ascii_case(name));
     for table in catalog.rows::<AmdOclArch>() {
         let is_named = is(&options.arch, table.arch) || is(&options.triple, table.triple_linux);
         if is_named && catalog.arch(table.arch).is_some_and(|arch| arch.kind == Kind::Gpu) {
-            return Ok(catalog.toolchain(table.toolchain).map(|toolchain| (toolchain, None)));
+            return catalog.toolchain(table.toolchain).map(|toolchain| (toolchain, None));
         }
     }
-    Ok(None)
+    None
 }
 
 pub(super) fn variant<'a>(

@@ -13,7 +13,7 @@ use crate::ask::resolve::request::Request;
 use crate::ask::resolve::request::float::Choice;
 use crate::domain::arm::{self, MODIFIERS};
 use crate::domain::releases::Release;
-use crate::domain::{arches, features};
+use crate::domain::features;
 
 /// How good a base is. The fields are in order of weight, and the greatest is best.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -42,12 +42,13 @@ pub(in crate::ask::resolve) fn within<'a>(
     removable |= &arm::mask(catalog, &MODIFIERS.map(|modifier| modifier.feature));
     let reachable = &limits.allowed | &removable;
     let registers = arm::mask(catalog, &arm::REGISTERS);
+    let reports_only_options = release.has_quirk(catalog, QuirkKind::ReportsOnlyOptions);
 
     let on_base = |chip: Chip<'a>| {
         let plain = Build::plain(request, release, chip.name, false)?;
         let mut own = plain.enabled.clone()?;
         // gcc's macros show only some of what it uses.
-        if release.has_quirk(catalog, QuirkKind::ReportsOnlyOptions) {
+        if reports_only_options {
             own |= &features::of_chip(catalog, chip.name, arm::ARCH)?;
         }
         if !own.is_subset(&reachable) || !hardware.has_instruction_set(catalog, request.arch, &own) {
@@ -81,6 +82,6 @@ pub(in crate::ask::resolve) fn within<'a>(
         };
         Some((rank, build))
     };
-    let builds = arches::built_chips(catalog, arm::ARCH).filter_map(on_base);
+    let builds = catalog.chips_within(arm::ARCH, &reachable).into_iter().filter_map(|name| on_base(catalog.chip(name)?));
     builds.max_by(|(one, _), (other, _)| one.cmp(other)).map(|(_, build)| build)
 }
