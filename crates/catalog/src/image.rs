@@ -96,7 +96,7 @@ impl Image {
         let width = table.columns.len();
         let (cells, text) = (self.cells.as_chunks().0, &*self.text);
         let cell = |row: usize| self.cell(first_cell + row * width);
-        if hashed::is_indexed(&rows) {
+        if hashed::is_indexed(&rows) && !matches!(key, Key::Version(_)) {
             for found in self.candidates(table, &rows, column, key) {
                 if rows.contains(&found.start) && (Slot { cell: cell(found.start), cells, text }).is(key) {
                     return found;
@@ -123,7 +123,8 @@ impl Image {
         let width = table.columns.len();
         let (cells, text) = (self.cells.as_chunks().0, &*self.text);
         let run = cells.get(first_cell + rows.start * width..first_cell + rows.end * width).unwrap_or_default();
-        run.chunks_exact(width).map(move |row| move |column: usize| Slot { cell: u32::from_le_bytes(row[column]), cells, text })
+        run.chunks_exact(width)
+            .map(move |row| move |column: usize| Slot { cell: u32::from_le_bytes(row[column]), cells, text })
     }
 
     /// The first of `rows` whose `column` is not `before`.

@@ -1,6 +1,6 @@
 //! The values by which rows are found.
 
-use crate::cell::{Cell, ColumnType, NULL, NULL_CELL, Slot, Value};
+use crate::cell::{ColumnType, NULL, NULL_CELL, Slot, Value};
 use crate::model::keyword::Keyword;
 use crate::model::version::Version;
 
@@ -15,6 +15,7 @@ pub(crate) enum Key<'a> {
 }
 
 impl<'a> Key<'a> {
+    /// A version is left as text.
     pub(crate) fn of(value: &'a Value, column: ColumnType) -> Self {
         match (value, column) {
             (Value::Null, _) => Key::Word(NULL),
@@ -22,15 +23,8 @@ impl<'a> Key<'a> {
             (Value::Text(text), ColumnType::Keyword(words)) => {
                 Key::Word(words.iter().position(|word| word == text).unwrap_or_default() as u64)
             }
-            (Value::Text(_), ColumnType::Version) => Key::of_version(Version::from_value(value)),
             (Value::Text(text), _) => Key::Text(text),
         }
-    }
-
-    #[inline]
-    fn of_version(version: Version) -> Self {
-        let [first, second, _] = version.pack();
-        Key::Version([first, second])
     }
 }
 
@@ -89,7 +83,8 @@ impl<K: Keyword + PartialEq> AsKey for K {
 impl AsKey for Version {
     #[inline]
     fn as_key(&self) -> Key<'_> {
-        Key::of_version(*self)
+        let [first, second, _] = self.pack();
+        Key::Version([first, second])
     }
 }
 

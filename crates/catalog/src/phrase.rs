@@ -8,6 +8,9 @@ use crate::schema::{NameWord, WordRole};
 /// The most tokens that make one word, as in `gddr6x`.
 const LONGEST_WORD: usize = 3;
 
+/// Room for the key of most names, in bytes.
+pub const USUAL_KEY: usize = 24;
+
 /// What a term does in a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -248,7 +251,7 @@ pub fn literal_key(terms: &[Term]) -> String {
 /// Spacing counts only between digits.
 fn join<'t>(words: impl Iterator<Item = &'t str>) -> String {
     let is_digit = |c: char| c.is_ascii_digit();
-    let mut key = String::new();
+    let mut key = String::with_capacity(USUAL_KEY);
     for word in words {
         if key.ends_with(is_digit) && word.starts_with(is_digit) {
             key.push('.');

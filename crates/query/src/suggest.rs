@@ -75,16 +75,32 @@ fn may_be_within(edits: usize, one: &str, other: &str) -> bool {
     if one.len().abs_diff(other.len()) > edits {
         return false;
     }
-    let one = character_set(one);
-    let other = character_set(other);
-    let only_in_one = (one & !other).count_ones() as usize;
-    let only_in_other = (other & !one).count_ones() as usize;
-    only_in_one <= edits && only_in_other <= edits
+    let one = Characters::of(one.bytes());
+    let other = Characters::of(other.bytes());
+    one.count_beyond(other) <= edits && other.count_beyond(one) <= edits
 }
 
-/// A bit for each ASCII character of `text`.
-fn character_set(text: &str) -> u128 {
-    text.bytes().fold(0, |set, byte| set | (1 << (byte & 0x7f)))
+/// A bit for each ASCII character of a text.
+#[derive(Clone, Copy)]
+pub(crate) struct Characters([u64; 2]);
+
+impl Characters {
+    pub(crate) fn of(bytes: impl Iterator<Item = u8>) -> Characters {
+        let mut words = [0; 2];
+        for byte in bytes {
+            words[usize::from(byte / 64 % 2)] |= 1 << (byte % 64);
+        }
+        Characters(words)
+    }
+
+    pub(crate) fn has(&self, byte: u8) -> bool {
+        self.0[usize::from(byte / 64 % 2)] >> (byte % 64) & 1 == 1
+    }
+
+    /// How many of these `other` lacks.
+    pub(crate) fn count_beyond(self, other: Characters) -> usize {
+        self.0.iter().zip(other.0).map(|(own, other)| (own & !other).count_ones() as usize).sum()
+    }
 }
 
 fn sorted(text: &str) -> Vec<u8> {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use rapidhash::v3::{DEFAULT_RAPID_SECRETS, rapidhash_v3_nano_inline};
 
 use super::{Header, Image};
-use crate::cell::{Value, span};
+use crate::cell::{ColumnType, Value, span};
 use crate::key::Key;
 use crate::table::Table;
 
@@ -26,7 +26,7 @@ fn home(group: &Range<usize>, key: Key, count: usize) -> usize {
     let hash = match key {
         Key::Word(word) => word,
         Key::Text(text) => rapidhash_v3_nano_inline::<false, false>(text.as_bytes(), &DEFAULT_RAPID_SECRETS),
-        Key::Version([first, second]) => first.rotate_left(40) ^ second,
+        Key::Version(_) => 0,
     };
     // Fibonacci hashing, whose upper half is then scaled to the buckets.
     let mixed = (hash ^ (group.start as u64) << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -74,14 +74,18 @@ pub(super) fn build(table: &Table, rows: &[&[Value]]) -> Vec<Vec<u64>> {
                 start += equal.len();
             }
         }
+        let mut buckets = Vec::new();
         let column_type = table.columns[column].column_type;
-        let mut buckets = vec![0; 2 * entries.len()];
-        for (group, equal) in &entries {
-            let mut bucket = home(group, Key::of(&rows[equal.start][column], column_type), buckets.len());
-            while buckets[bucket] != 0 {
-                bucket = following(bucket, buckets.len());
+        // A toolchain's versions are few enough to look at one by one, and their index would be large.
+        if column_type != ColumnType::Version {
+            buckets = vec![0; 2 * entries.len()];
+            for (group, equal) in &entries {
+                let mut bucket = home(group, Key::of(&rows[equal.start][column], column_type), buckets.len());
+                while buckets[bucket] != 0 {
+                    bucket = following(bucket, buckets.len());
+                }
+                buckets[bucket] = span(equal.start, equal.len());
             }
-            buckets[bucket] = span(equal.start, equal.len());
         }
         indexes.push(buckets);
         groups = entries.into_iter().map(|(_, equal)| equal).collect();

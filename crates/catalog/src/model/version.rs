@@ -25,7 +25,7 @@ impl Version {
 
     /// Whether the first `len` numbers are equal.
     pub fn same_series(self, other: Version, len: usize) -> bool {
-        self.parts.iter().take(len).eq(other.parts.iter().take(len))
+        (0..self.parts.len()).all(|at| at >= len || self.parts[at] == other.parts[at])
     }
 
     /// The first `len` numbers.

@@ -2,12 +2,12 @@
 
 use super::BackendEvidence;
 use crate::key::Key;
-use crate::{Catalog, keywords};
 use crate::model::toolchain::Driver;
 use crate::model::version::Version;
 use crate::rows::lookups;
 use crate::table::Rule::{In, Name};
 use crate::table::{Row, tables};
+use crate::{Catalog, keywords};
 
 keywords! {
     pub enum QuirkKind {

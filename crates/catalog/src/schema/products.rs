@@ -1,11 +1,12 @@
 //! What people buy, and the names and ids by which they know it.
 
 use crate::Catalog;
+use crate::cell::Cell;
 use crate::keywords;
 use crate::model::toolchain::Kind;
 use crate::rows::{Rows, lookups};
 use crate::table::Rule::{In, Name};
-use crate::table::tables;
+use crate::table::{Row, tables};
 
 keywords! {
     /// What sort of thing a product is.
@@ -195,6 +196,11 @@ impl Catalog {
     /// The `reach` stems on each side of where `key` is, or would be.
     pub fn part_stems_around(&self, key: &str, reach: usize) -> Rows<'_, PartStem<'_>> {
         self.rows().around(key, reach)
+    }
+
+    pub fn part_stems_where(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<PartStem<'_>> {
+        let stem = const { PartStem::TABLE.position("stem") };
+        self.rows().having(stem, |stem| is_wanted(Cell::from_slot(stem)))
     }
 
     /// The devices of any vendor that have this id.

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use targetdb_catalog::Catalog;
 use targetdb_catalog::model::toolchain::{Driver, GFORTRAN};
 use targetdb_catalog::model::version::{ToolchainSpec, Version, runs};
-use targetdb_catalog::schema::{Arch, Backend, Codegen, Fork, IndexedQuirk, QuirkKind, Switch, Toolchain, ToolchainVersion};
+use targetdb_catalog::schema::{
+    Arch, Backend, Codegen, Fork, IndexedQuirk, QuirkKind, Switch, Toolchain, ToolchainVersion,
+};
 
 use super::{amd_ocl, features, go, msvc};
 use crate::prose::listing;

@@ -13,9 +13,9 @@ use targetdb_catalog::model::version::Version;
 use targetdb_catalog::schema::{AmdOclArch, AmdOclRow, Chip};
 
 use super::{Evidence, Lang, Match, Resolution, ResolveOptions};
-use crate::domain::toolchain_list::ToolchainList;
 use crate::domain::overlays::Subject;
 use crate::domain::releases::{Fit, Release};
+use crate::domain::toolchain_list::ToolchainList;
 use crate::domain::{arches, features, former_names, names, overlays, releases};
 use crate::heritage::amd_ocl::Details;
 use crate::prose::listing;

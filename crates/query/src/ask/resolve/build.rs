@@ -209,7 +209,8 @@ impl<'a> Build<'a> {
         }
         for quirk in self.release.quirks(request.catalog, QuirkKind::Brings) {
             let Some(brought) = quirk.brings else { continue };
-            let adds_feature = |&setting: &Setting| quirk.feature_mask.is_subset(&switches::enabled_by(request, setting));
+            let adds_feature =
+                |&setting: &Setting| quirk.feature_mask.is_subset(&switches::enabled_by(request, setting));
             let is_brought = self.settings.iter().any(adds_feature)
                 && self.enabled.as_ref().is_some_and(|enabled| quirk.given_mask.is_subset(enabled));
             if is_brought && !quirk.brings_mask.is_subset(&hardware.has) {

@@ -51,6 +51,9 @@ fn name_in<'a>(scheme: NamingScheme, request: &Request<'a>, hardware: &Hardware)
         return Some(Name { name: own.name, is_exact: true });
     }
     let rows = catalog.scheme_names_within(arch.name, scheme, &hardware.has);
-    let best = rows.iter().filter(|row| row.vendor.is_none() || row.vendor == chip.vendor).max_by_key(|row| row.needs.len())?;
+    let best = rows
+        .iter()
+        .filter(|row| row.vendor.is_none() || row.vendor == chip.vendor)
+        .max_by_key(|row| row.needs.len())?;
     Some(Name { name: best.name, is_exact: false })
 }

@@ -18,6 +18,7 @@ use targetdb_catalog::schema::{Microcontroller, PartStem};
 
 use super::hit::Hit;
 use crate::prose::listing;
+use crate::suggest::Characters;
 use crate::warning::WarningCode;
 use crate::{Candidate, Problem, Warning, owned, suggest};
 
@@ -269,10 +270,10 @@ pub(super) fn suggestions(catalog: &Catalog, name: &str) -> Vec<String> {
     let Some(Spelling { key, .. }) = Spelling::new(&without_plus(name)) else { return Vec::new() };
     let whole = normalize(name);
     let mut near = Vec::new();
-    for PartStem { stem, product } in catalog.rows() {
-        if !starts_alike(&key, stem) && !starts_alike(&whole, product) {
-            continue;
-        }
+    // One slip takes at most one character from the start of a stem, which rules most out cheaply.
+    let typed = Characters::of([&key, &whole].iter().flat_map(|text| text.bytes().take(SHORTEST_STEM + 1)));
+    let may_be_near = |stem: &str| stem.bytes().take(SHORTEST_STEM).filter(|&byte| !typed.has(byte)).count() <= 1;
+    for PartStem { stem, product } in catalog.part_stems_where(may_be_near) {
         let after_stem = after_slip(&key, stem);
         let is_more_than_stem = product.len() > stem.len() && product.len().abs_diff(name.len()) <= 1;
         if after_stem == Some(0) || (is_more_than_stem && after_slip(&whole, &normalize(product)) == Some(0)) {
@@ -286,14 +287,6 @@ pub(super) fn suggestions(catalog: &Catalog, name: &str) -> Vec<String> {
     near.sort();
     near.dedup();
     near.into_iter().take(suggest::MOST).map(|(_, product)| product.to_owned()).collect()
-}
-
-/// Rules out most names cheaply: after one slip, their first two characters still have one in common.
-fn starts_alike(typed: &str, meant: &str) -> bool {
-    let (Some(typed), Some(meant)) = (typed.as_bytes().first_chunk::<2>(), meant.as_bytes().first_chunk::<2>()) else {
-        return true;
-    };
-    meant.iter().any(|byte| typed.contains(&byte.to_ascii_lowercase()))
 }
 
 /// Why a part is suggested, the best reason first.

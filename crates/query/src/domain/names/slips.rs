@@ -13,6 +13,7 @@ use targetdb_catalog::schema::IndexedWords;
 use targetdb_catalog::{Catalog, phrase};
 
 use super::terms::{has_brand_or_variant, terms};
+use crate::suggest::Characters;
 
 /// How many rows to look at on each side of a key.
 const REACH: usize = 16;
@@ -102,10 +103,10 @@ fn chips<'a>(catalog: &'a Catalog, name: &str) -> Vec<Rank<'a>> {
 }
 
 /// The keys under which a product or a design one slip from `asked` may be filed.
-fn product_keys(catalog: &Catalog, asked: &[Term]) -> BTreeSet<String> {
+fn product_keys(catalog: &Catalog, asked: &[Term]) -> Vec<String> {
     let around = |key: &str, reach| catalog.words_around(key, reach).map(|row| row.key).collect();
     let others: Vec<Term> = asked.iter().filter(|term| term.role != Role::Model).cloned().collect();
-    let mut keys = BTreeSet::from([phrase::key(&others)]);
+    let mut keys = vec![phrase::key(&others)];
     if asked.len() <= MOST_TERMS {
         for at in (0..asked.len()).filter(|&at| asked[at].role == Role::Model && !asked[at].is_number()) {
             let without_word = [&asked[..at], &asked[at + 1..]].concat();
@@ -118,6 +119,8 @@ fn product_keys(catalog: &Catalog, asked: &[Term]) -> BTreeSet<String> {
             keys.extend(key.char_indices().flat_map(|(at, _)| [key[..at].into(), key[at..].into()]));
         }
     }
+    keys.sort_unstable();
+    keys.dedup();
     keys
 }
 
@@ -164,6 +167,9 @@ fn variants(start: &str, rest: &str) -> Vec<String> {
 }
 
 fn slip(typed: &str, name: &str) -> Option<Slip> {
+    if typed.len() > name.len() + 1 {
+        return None;
+    }
     let common = typed.bytes().zip(name.bytes()).take_while(|(one, other)| one == other).count();
     let has_number = || typed.bytes().any(|byte| byte.is_ascii_digit());
     let is_suffix = |rest: &[u8]| rest.len() <= LONGEST_SUFFIX && rest[0].is_ascii_alphabetic() && has_number();
@@ -188,7 +194,14 @@ fn rank<'a>(catalog: &'a Catalog, asked: &[Term], row: IndexedWords<'a>) -> Opti
         Some(product) => product.vendor,
         None => catalog.chip(row.chip?)?.vendor,
     };
-    let own = terms(catalog, &plain(row.name));
+    let name = plain(row.name);
+    // Reading a name is costly, and one slip brings at most one character that it lacks.
+    let typed_model = asked.iter().filter(|term| term.role == Role::Model).flat_map(|term| term.text().bytes());
+    let own_characters = Characters::of(name.bytes().chain(vendor.unwrap_or_default().bytes()));
+    if Characters::of(typed_model).count_beyond(own_characters) > 1 {
+        return None;
+    }
+    let own = terms(catalog, &name);
     let has = |terms: &[Term], word: &Term| {
         terms
             .iter()

@@ -3,7 +3,7 @@
 use targetdb_catalog::cell::words;
 use targetdb_catalog::model::name::Sm;
 use targetdb_catalog::model::toolchain::Kind;
-use targetdb_catalog::phrase::{Role, Term};
+use targetdb_catalog::phrase::{Role, Term, USUAL_KEY};
 use targetdb_catalog::schema::{IndexedName, KokkosArch, WordRole};
 use targetdb_catalog::{Catalog, Rows};
 
@@ -12,13 +12,20 @@ use super::rules::Spelling;
 use super::terms::{has_brand_or_variant, is_part_number};
 
 pub(super) fn hits<'a>(catalog: &'a Catalog, asked: &[Term]) -> Vec<Hit<'a>> {
-    let mut last_key = String::new();
+    let mut key = String::with_capacity(USUAL_KEY);
+    let mut last_count = 0;
     for &spelling in Spelling::IN_ORDER {
         let mut kept = asked.iter().filter(|term| !leaves_out(spelling, term));
-        let key: String = kept.clone().map(Term::text).collect();
+        // Each spelling leaves out what the last did, so the same count is the same key.
+        let count = kept.clone().count();
+        if count == last_count {
+            continue;
+        }
+        last_count = count;
+        key.clear();
+        key.extend(kept.clone().map(Term::text));
         // A number after a brand is a model: a GeForce 120 is not sm_120.
-        let is_model = key.starts_with(|c: char| c.is_ascii_digit()) && has_brand_or_variant(asked);
-        if key == last_key || is_model {
+        if key.starts_with(|c: char| c.is_ascii_digit()) && has_brand_or_variant(asked) {
             continue;
         }
         let suits_the_rest =
@@ -31,7 +38,6 @@ pub(super) fn hits<'a>(catalog: &'a Catalog, asked: &[Term]) -> Vec<Hit<'a>> {
         if !hits.is_empty() && (!is_part_number(asked) || Sm::parse(hits[0].target).is_some()) {
             return hits;
         }
-        last_key = key;
     }
     of_kokkos(catalog, asked).unwrap_or_default()
 }
@@ -44,7 +50,7 @@ fn of_kokkos<'a>(catalog: &'a Catalog, asked: &[Term]) -> Option<Vec<Hit<'a>>> {
 
 /// An option of Kokkos: `AMPERE80`, `Kokkos_ARCH_SKX` or `-DKokkos_ARCH_VEGA906=ON`.
 pub(crate) fn kokkos_arch<'a>(catalog: &'a Catalog, asked: &[Term]) -> Option<KokkosArch<'a>> {
-    let mut text = String::new();
+    let mut text = String::with_capacity(USUAL_KEY);
     for term in asked {
         if !text.is_empty() && !term.token.joined {
             text.push('_');

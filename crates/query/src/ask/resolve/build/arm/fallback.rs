@@ -12,8 +12,8 @@ use crate::ask::resolve::hardware::{Hardware, overridden};
 use crate::ask::resolve::request::Request;
 use crate::ask::resolve::request::float::Choice;
 use crate::domain::arm::{self, MODIFIERS};
-use crate::domain::releases::Release;
 use crate::domain::features;
+use crate::domain::releases::Release;
 
 /// How good a base is. The fields are in order of weight, and the greatest is best.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -82,6 +82,7 @@ pub(in crate::ask::resolve) fn within<'a>(
         };
         Some((rank, build))
     };
-    let builds = catalog.chips_within(arm::ARCH, &reachable).into_iter().filter_map(|name| on_base(catalog.chip(name)?));
+    let builds =
+        catalog.chips_within(arm::ARCH, &reachable).into_iter().filter_map(|name| on_base(catalog.chip(name)?));
     builds.max_by(|(one, _), (other, _)| one.cmp(other)).map(|(_, build)| build)
 }
