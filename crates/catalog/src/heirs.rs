@@ -30,7 +30,7 @@ impl Catalog {
     }
 
     pub fn codegens_on<'a>(&'a self, target: &str, arch: &str) -> impl Iterator<Item = Codegen<'a>> + Clone + use<'a> {
-        let inherited = self.inherited_on(target, arch, self.rows().key(arch));
+        let inherited = self.inherited_codegens(self.rows().key(arch), self.base_rows().key(target).key(arch));
         self.rows().key(target).key(arch).chain(inherited)
     }
 
@@ -40,7 +40,8 @@ impl Catalog {
         arch: &str,
         toolchain: &str,
     ) -> impl Iterator<Item = Codegen<'a>> + Clone + use<'a> {
-        let inherited = self.inherited_on(target, arch, self.rows().key(arch).key(toolchain));
+        let heirs = self.rows().key(arch).key(toolchain);
+        let inherited = self.inherited_codegens(heirs, self.base_rows().key(target).key(arch));
         self.rows().key(target).key(arch).key(toolchain).chain(inherited)
     }
 
@@ -126,15 +127,6 @@ impl Catalog {
     #[inline]
     fn own_codegen(&self, target: &str, arch: &str, toolchain: &str, version: Version) -> Option<Codegen<'_>> {
         self.rows().key(target).key(arch).key(toolchain).key(version).next()
-    }
-
-    /// What `heirs`, which are of `arch`, inherit for `target`. Without overlays that costs no lookup.
-    #[inline]
-    fn inherited_on<'a>(&'a self, target: &str, arch: &str, heirs: Rows<'a, Heir<'a>>) -> Vec<Codegen<'a>> {
-        if heirs.is_empty() {
-            return Vec::new();
-        }
-        self.inherited_codegens(heirs, self.base_rows().key(target).key(arch)).collect()
     }
 
     /// `models` are the built-in rows of one target on the arch of `heirs`.

@@ -36,7 +36,7 @@ pub use crate::domain::arm::FloatAbi;
 use crate::domain::hosts::Host;
 pub use crate::domain::hosts::{HostCheck, HostVerdict};
 pub use crate::domain::releases::Evidence;
-use crate::domain::releases::{Fit, Release};
+use crate::domain::releases::{Fit, Release, each_candidate};
 use crate::domain::toolchain_list::ToolchainList;
 use crate::{Code, Problem};
 
@@ -70,20 +70,13 @@ pub fn in_product(
 fn answer(name: &str, request: Request, host: Option<Host>, options: &ResolveOptions) -> Result<Resolution, Problem> {
     let catalog = request.catalog;
     platform::check_needs(&request)?;
-    let mut releases = request.candidates();
-    if let Some(host) = &host {
-        releases = host::narrow(&request, host, releases, options.exact)?;
-    }
-    // A level has no tuning to lose, so another base in the best release goes before the level in a worse one.
-    let takes_any_base = request.adds_to_level() && !request.is_isa_level && !options.exact;
-    let mut found = first_build(&releases, |release| match build::exact(&request, release) {
-        None if takes_any_base => fallback::best(&request, release),
-        exact => exact,
-    });
-    if found.is_none() && !options.exact && !takes_any_base {
-        found = first_build(&releases, |release| fallback::best(&request, release));
-    }
-    let (build, fit) = found.ok_or_else(|| refusal::explain(&request, &releases))?;
+    let (build, fit) = match &host {
+        Some(host) => {
+            let releases = host::narrow(&request, host, request.candidates(), options.exact)?;
+            best_build(&request, releases.into_iter(), options.exact)?
+        }
+        None => best_build(&request, each_candidate(catalog, request.arch.name, request.toolchain), options.exact)?,
+    };
     let release = build.release;
     let mut answer = Resolution::new(name, &request, build, fit);
     if let Some(triple) = &options.triple {
@@ -98,12 +91,30 @@ pub(crate) fn hardware(catalog: &Catalog, name: &str, options: &ResolveOptions) 
     Ok(Request::new(catalog, name, options)?.hardware)
 }
 
+/// The very target from the first of `releases` that has it, or else the first fallback.
+fn best_build<'a>(
+    request: &Request<'a>,
+    releases: impl Iterator<Item = (Release<'a>, Fit)> + Clone,
+    is_exact: bool,
+) -> Result<(Build<'a>, Fit), Problem> {
+    // A level has no tuning to lose, so another base in the best release goes before the level in a worse one.
+    let takes_any_base = request.adds_to_level() && !request.is_isa_level && !is_exact;
+    let mut found = first_build(releases.clone(), |release| match build::exact(request, release) {
+        None if takes_any_base => fallback::best(request, release),
+        exact => exact,
+    });
+    if found.is_none() && !is_exact && !takes_any_base {
+        found = first_build(releases.clone(), |release| fallback::best(request, release));
+    }
+    found.ok_or_else(|| refusal::explain(request, &Vec::from_iter(releases)))
+}
+
 /// The build of the first of `releases` that has one.
 fn first_build<'a>(
-    releases: &[(Release<'a>, Fit)],
+    mut releases: impl Iterator<Item = (Release<'a>, Fit)>,
     build: impl Fn(Release<'a>) -> Option<Build<'a>>,
 ) -> Option<(Build<'a>, Fit)> {
-    releases.iter().find_map(|&(release, fit)| Some((build(release)?, fit)))
+    releases.find_map(|(release, fit)| Some((build(release)?, fit)))
 }
 
 /// The answers to a batch, in the order of its names.

@@ -203,21 +203,26 @@ pub fn releases<'a>(catalog: &'a Catalog, arch: &str, toolchain: &str) -> Vec<Re
 }
 
 /// The releases on `arch` that may answer, best first.
-pub fn candidates<'a>(catalog: &'a Catalog, arch: &str, choice: Choice) -> Vec<(Release<'a>, Fit)> {
-    let toolchains = match choice {
-        Some((toolchain, Some(version))) => return Vec::from_iter(select(catalog, arch, toolchain, version)),
-        Some((toolchain, None)) => vec![toolchain],
-        None => offered(catalog, None),
+pub fn candidates<'a>(catalog: &'a Catalog, arch: &str, choice: Choice<'a>) -> Vec<(Release<'a>, Fit)> {
+    each_candidate(catalog, arch, choice).collect()
+}
+
+/// [`candidates`], found as they are taken. Listing all of them costs more than an answer from the first.
+pub(crate) fn each_candidate<'a>(
+    catalog: &'a Catalog,
+    arch: &str,
+    choice: Choice<'a>,
+) -> impl Iterator<Item = (Release<'a>, Fit)> + Clone {
+    let (selected, toolchains) = match choice {
+        Some((toolchain, Some(version))) => (select(catalog, arch, toolchain, version), Vec::new()),
+        Some((toolchain, None)) => (None, vec![toolchain]),
+        None => (None, offered(catalog, None)),
     };
-    let mut current = Vec::new();
-    let mut legacy = Vec::new();
-    for toolchain in toolchains {
-        for release in releases(catalog, arch, toolchain.name).into_iter().rev() {
-            if release.is_legacy(catalog) { &mut legacy } else { &mut current }.push((release, Fit::Same));
-        }
-    }
-    current.append(&mut legacy);
-    current
+    let all =
+        toolchains.into_iter().flat_map(move |toolchain| releases(catalog, arch, toolchain.name).into_iter().rev());
+    let current = all.clone().filter(|release| !release.is_legacy(catalog));
+    let legacy = all.filter(|release| release.is_legacy(catalog));
+    selected.into_iter().chain(current.chain(legacy).map(|release| (release, Fit::Same)))
 }
 
 /// Says that `release` stands in for `asked`, whose series is not known.

@@ -39,7 +39,7 @@ pub(crate) fn common(catalog: &Catalog, targets: &[String], options: &ResolveOpt
     let set = request.arch.feature_set;
     let unshared = features::names(catalog, set, &(least - &shared));
     let releases = request.candidates();
-    let found = first_build(&releases, |release| {
+    let found = first_build(releases.iter().copied(), |release| {
         // POWER8 less its transactional memory is a better base than POWER7.
         let removable = unshared.iter().filter(|name| switches::find(&request, release, name, false).is_some());
         let absent = features::mask_of(catalog, set, removable.map(String::as_str));
