@@ -12,7 +12,7 @@
 //! | Text | A span: an offset and a length in `text` |
 //! | Keyword | The variant's position |
 //! | Version | The position of a record: a span, then the version, packed |
-//! | Mask | The position of a record: a span, a length, then the mask's words |
+//! | Mask | The position of a record: a span, a length, then the mask's words, of which there are at least five |
 
 mod hashed;
 mod writer;
@@ -88,17 +88,10 @@ impl Image {
     }
 
     /// Those of `rows` that have `key` in `column`. `rows` are all that share their earlier columns.
+    ///
+    /// Inlined, it is compiled for one table, one column and one kind of key.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn find(&self, table: &Table, rows: Range<usize>, column: usize, key: Key) -> Range<usize> {
-        // Each arm is compiled for its kind of key alone.
-        match key {
-            Key::Word(word) => self.find_key(table, rows, column, Key::Word(word)),
-            Key::Text(text) => self.find_key(table, rows, column, Key::Text(text)),
-            Key::Version(version) => self.find_key(table, rows, column, Key::Version(version)),
-        }
-    }
-
-    #[inline(always)]
-    fn find_key(&self, table: &Table, rows: Range<usize>, column: usize, key: Key) -> Range<usize> {
         let first_cell = self.cell(Header::FirstCell.of(table)) as usize + column;
         let width = table.columns.len();
         let (cells, text) = (self.cells.as_chunks().0, &*self.text);
@@ -117,6 +110,21 @@ impl Image {
             }
         }
         0..0
+    }
+
+    /// The cells of each of `rows`, by column. It is quicker than `row` for many.
+    #[inline(always)]
+    pub(crate) fn scan<'a>(
+        &'a self,
+        table: &Table,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = impl Fn(usize) -> Slot<'a> + use<'a>> + use<'a> {
+        let first_cell = self.cell(Header::FirstCell.of(table)) as usize;
+        let width = table.columns.len();
+        let (cells, text) = (self.cells.as_chunks().0, &*self.text);
+        let run = cells.get(first_cell + rows.start * width..first_cell + rows.end * width).unwrap_or_default();
+        run.chunks_exact(width)
+            .map(move |row| move |column: usize| Slot { cell: u32::from_le_bytes(row[column]), cells, text })
     }
 
     /// The first of `rows` whose `column` is not `before`.

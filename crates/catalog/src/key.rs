@@ -10,7 +10,8 @@ pub(crate) enum Key<'a> {
     /// What the cell itself stands for: a number, a keyword's position, or nothing.
     Word(u64),
     Text(&'a str),
-    Version(&'a Version),
+    /// Its numbers, packed.
+    Version([u64; 2]),
 }
 
 impl<'a> Key<'a> {
@@ -38,7 +39,10 @@ impl Slot<'_> {
                 // Most keys were read from the image, which holds each string once.
                 std::ptr::eq(own, text.as_bytes()) || own == text.as_bytes()
             }
-            Key::Version(version) => version.pack()[..2] == [self.record(1), self.record(2)],
+            Key::Version(numbers) => {
+                let [_, first, second] = self.record();
+                numbers == [first, second]
+            }
         }
     }
 }
@@ -79,7 +83,8 @@ impl<K: Keyword + PartialEq> AsKey for K {
 impl AsKey for Version {
     #[inline]
     fn as_key(&self) -> Key<'_> {
-        Key::Version(self)
+        let [first, second, _] = self.pack();
+        Key::Version([first, second])
     }
 }
 

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::catalog::Catalog;
-use crate::cell::{Cell, Value};
+use crate::cell::{Cell, Slot, Value};
 use crate::key::AsKey;
 use crate::run::{Place, Run};
 use crate::table::{Row, Table};
@@ -73,23 +73,44 @@ impl<'a, R: Row<'a>> Rows<'a, R> {
     }
 
     /// Narrows to the rows whose next column is `key`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn key(mut self, key: impl AsKey) -> Self {
         self.run.find(R::TABLE, self.column, key.as_key());
         self.column += 1;
         self
     }
 
-    /// The first `most` rows whose number in `column` is `wanted`. It reads nothing else of the others.
-    #[inline]
-    pub(crate) fn having(mut self, column: usize, most: usize, wanted: impl Fn(i64) -> bool) -> Vec<R> {
-        let mut rows = Vec::with_capacity(most);
-        while rows.len() < most
-            && let Some(place) = self.run.next_having(R::TABLE, column, &wanted)
-        {
-            rows.push(read(place));
+    /// Gives `take` each row whose cell in `column` is `wanted`. It reads nothing else of the others.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn each_having(mut self, column: usize, wanted: impl Fn(Slot) -> bool, mut take: impl FnMut(R)) {
+        if let Some((image, rows)) = self.run.unchanged() {
+            for row in image.scan(R::TABLE, rows) {
+                if wanted(row(column)) {
+                    take(R::from_slots(row));
+                }
+            }
+            return;
         }
+        while let Some(place) = self.run.next() {
+            if wanted(place.image.row(R::TABLE, place.row)(column)) {
+                take(read(place));
+            }
+        }
+    }
+
+    /// The rows that `each_having` gives.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn having(self, column: usize, wanted: impl Fn(Slot) -> bool) -> Vec<R> {
+        let mut rows = Vec::new();
+        self.each_having(column, wanted, |row| rows.push(row));
         rows
+    }
+
+    /// One cell of the first row.
+    #[inline]
+    pub(crate) fn first_cell<T: Cell<'a>>(mut self, column: usize) -> Option<T> {
+        let place = self.run.next()?;
+        Some(T::from_slot(place.image.row(R::TABLE, place.row)(column)))
     }
 
     /// Narrows to the `reach` rows on each side of where `key` is, or would be.
@@ -147,7 +168,7 @@ impl<'a, R: Row<'a>> ExactSizeIterator for Rows<'a, R> {}
 pub(crate) const fn starts_with(table: &Table, names: &[&str]) -> bool {
     let mut at = 0;
     while at < names.len() {
-        if !table.columns[at].name.eq_ignore_ascii_case(names[at]) {
+        if table.position(names[at]) != at {
             return false;
         }
         at += 1;

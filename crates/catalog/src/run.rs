@@ -1,6 +1,5 @@
 //! Neighbouring rows of one table: those of the base that the layer leaves, merged in key order with the layer's own.
 
-use std::iter;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -40,11 +39,11 @@ impl<'a> Run<'a> {
     }
 
     /// Narrows to the rows that have `key` in `column`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn find(&mut self, table: &Table, column: usize, key: Key) {
         self.base_rows = self.base.find(table, self.base_rows.clone(), column, key);
         if let Some(changes) = self.changes {
-            self.added_rows = changes.added.find(table, self.added_rows.clone(), column, key);
+            self.added_rows = changes.find(table, self.added_rows.clone(), column, key);
         }
     }
 
@@ -64,22 +63,10 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// The next row whose number in `column` is `wanted`.
+    /// The image and its rows, unless a layer changes the table.
     #[inline]
-    pub(crate) fn next_having(
-        &mut self,
-        table: &Table,
-        column: usize,
-        wanted: impl Fn(i64) -> bool,
-    ) -> Option<Place<'a>> {
-        let is_wanted = |image: &Image, row| wanted(image.row(table, row)(column).word().cast_signed());
-        let image = self.base;
-        match self.changes {
-            None => Some(Place { image, row: self.base_rows.find(|&row| is_wanted(image, row))? }),
-            Some(changes) => {
-                iter::from_fn(|| self.next_merged(changes)).find(|place| is_wanted(place.image, place.row))
-            }
-        }
+    pub(crate) fn unchanged(&self) -> Option<(&'a Image, Range<usize>)> {
+        if self.changes.is_none() { Some((self.base, self.base_rows.clone())) } else { None }
     }
 
     fn next_merged(&mut self, changes: &'a Changes) -> Option<Place<'a>> {

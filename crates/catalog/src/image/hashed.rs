@@ -3,10 +3,9 @@
 //! Rows that share their earlier columns are a group. The index leads from a group and a value to the group's rows with
 //! that value. It is open-addressed, and a bucket is the span of those rows, or zero.
 
-use std::hash::Hasher;
 use std::ops::Range;
 
-use fnv::FnvHasher;
+use rapidhash::v3::{DEFAULT_RAPID_SECRETS, rapidhash_v3_nano_inline};
 
 use super::{Header, Image};
 use crate::cell::{ColumnType, Value, span};
@@ -26,11 +25,7 @@ pub(super) fn is_indexed(group: &Range<usize>) -> bool {
 fn home(group: &Range<usize>, key: Key, count: usize) -> usize {
     let hash = match key {
         Key::Word(word) => word,
-        Key::Text(text) => {
-            let mut hasher = FnvHasher::default();
-            hasher.write(text.as_bytes());
-            hasher.finish()
-        }
+        Key::Text(text) => rapidhash_v3_nano_inline::<false, false>(text.as_bytes(), &DEFAULT_RAPID_SECRETS),
         Key::Version(_) => 0,
     };
     // Fibonacci hashing, whose upper half is then scaled to the buckets.
@@ -81,7 +76,7 @@ pub(super) fn build(table: &Table, rows: &[&[Value]]) -> Vec<Vec<u64>> {
         }
         let mut buckets = Vec::new();
         let column_type = table.columns[column].column_type;
-        // Versions are equal as numbers and not as text, so they are looked for one by one.
+        // A toolchain's versions are few enough to look at one by one, and their index would be large.
         if column_type != ColumnType::Version {
             buckets = vec![0; 2 * entries.len()];
             for (group, equal) in &entries {

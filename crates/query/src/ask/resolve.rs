@@ -25,8 +25,8 @@ use build::Build;
 pub(crate) use common::common;
 pub(crate) use hardware::Hardware;
 pub use names::CpuNames;
-use request::Request;
 pub use request::ResolveOptions;
+use request::{Request, Wanted};
 use serde::{Deserialize, Serialize};
 pub use support::{Support, SupportHistory, histories, history};
 use targetdb_catalog::Catalog;
@@ -36,7 +36,8 @@ pub use crate::domain::arm::FloatAbi;
 use crate::domain::hosts::Host;
 pub use crate::domain::hosts::{HostCheck, HostVerdict};
 pub use crate::domain::releases::Evidence;
-use crate::domain::releases::{Fit, Release};
+use crate::domain::releases::{Fit, Release, each_candidate};
+use crate::domain::toolchain_list::ToolchainList;
 use crate::{Code, Problem};
 
 /// The most names in a batch.
@@ -45,13 +46,15 @@ pub const LARGEST_BATCH: usize = 10_000;
 /// What to tell a compiler to build for the device called `name`.
 pub fn resolve(catalog: &Catalog, name: &str, options: &ResolveOptions) -> Result<Resolution, Problem> {
     let host = Host::parameter(catalog, options.host.as_deref())?;
-    if let Some(question) = amd_ocl::Question::new(catalog, options)? {
+    let toolchains = ToolchainList::parse(catalog, options.toolchain.as_deref())?;
+    if let Some(question) = amd_ocl::Question::with_toolchains(catalog, options, &toolchains)? {
         let mut answer = question.answer(name)?;
         request::float::Parameters::new(options)?.refuse(&answer.chip, &answer.arch)?;
         answer.warnings.extend(host.as_ref().map(Host::unused));
         return Ok(answer);
     }
-    answer(name, Request::new(catalog, name, options)?, host, options)
+    let wanted = Wanted::with_toolchains(catalog, options, toolchains)?;
+    answer(name, Request::of_wanted(catalog, name, options, wanted)?, host, options)
 }
 
 /// Like [`resolve`] for `target`, a chip with its modifiers, as the product called `product` holds it.
@@ -67,20 +70,13 @@ pub fn in_product(
 fn answer(name: &str, request: Request, host: Option<Host>, options: &ResolveOptions) -> Result<Resolution, Problem> {
     let catalog = request.catalog;
     platform::check_needs(&request)?;
-    let mut releases = request.candidates();
-    if let Some(host) = &host {
-        releases = host::narrow(&request, host, releases, options.exact)?;
-    }
-    // A level has no tuning to lose, so another base in the best release goes before the level in a worse one.
-    let takes_any_base = request.adds_to_level() && !request.is_isa_level && !options.exact;
-    let mut found = first_build(&releases, |release| match build::exact(&request, release) {
-        None if takes_any_base => fallback::best(&request, release),
-        exact => exact,
-    });
-    if found.is_none() && !options.exact && !takes_any_base {
-        found = first_build(&releases, |release| fallback::best(&request, release));
-    }
-    let (build, fit) = found.ok_or_else(|| refusal::explain(&request, &releases))?;
+    let (build, fit) = match &host {
+        Some(host) => {
+            let releases = host::narrow(&request, host, request.candidates(), options.exact)?;
+            best_build(&request, releases.into_iter(), options.exact)?
+        }
+        None => best_build(&request, each_candidate(catalog, request.arch.name, request.toolchain), options.exact)?,
+    };
     let release = build.release;
     let mut answer = Resolution::new(name, &request, build, fit);
     if let Some(triple) = &options.triple {
@@ -95,12 +91,30 @@ pub(crate) fn hardware(catalog: &Catalog, name: &str, options: &ResolveOptions) 
     Ok(Request::new(catalog, name, options)?.hardware)
 }
 
+/// The very target from the first of `releases` that has it, or else the first fallback.
+fn best_build<'a>(
+    request: &Request<'a>,
+    releases: impl Iterator<Item = (Release<'a>, Fit)> + Clone,
+    is_exact: bool,
+) -> Result<(Build<'a>, Fit), Problem> {
+    // A level has no tuning to lose, so another base in the best release goes before the level in a worse one.
+    let takes_any_base = request.adds_to_level() && !request.is_isa_level && !is_exact;
+    let mut found = first_build(releases.clone(), |release| match build::exact(request, release) {
+        None if takes_any_base => fallback::best(request, release),
+        exact => exact,
+    });
+    if found.is_none() && !is_exact && !takes_any_base {
+        found = first_build(releases.clone(), |release| fallback::best(request, release));
+    }
+    found.ok_or_else(|| refusal::explain(request, &Vec::from_iter(releases)))
+}
+
 /// The build of the first of `releases` that has one.
 fn first_build<'a>(
-    releases: &[(Release<'a>, Fit)],
+    mut releases: impl Iterator<Item = (Release<'a>, Fit)>,
     build: impl Fn(Release<'a>) -> Option<Build<'a>>,
 ) -> Option<(Build<'a>, Fit)> {
-    releases.iter().find_map(|&(release, fit)| Some((build(release)?, fit)))
+    releases.find_map(|(release, fit)| Some((build(release)?, fit)))
 }
 
 /// The answers to a batch, in the order of its names.
@@ -136,7 +150,7 @@ pub(crate) fn each(
     // A fault in the options is reported once, rather than for every name.
     Host::parameter(catalog, options.host.as_deref())?;
     if amd_ocl::Question::new(catalog, options)?.is_none() {
-        request::Wanted::new(catalog, options)?;
+        Wanted::new(catalog, options)?;
     }
     let mut failures = Vec::new();
     for name in names {

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use targetdb_catalog::Catalog;
 use targetdb_catalog::model::toolchain::{Driver, GFORTRAN};
 use targetdb_catalog::model::version::{ToolchainSpec, Version, runs};
-use targetdb_catalog::schema::{Arch, Backend, Codegen, Fork, Quirk, QuirkKind, Switch, Toolchain, ToolchainVersion};
+use targetdb_catalog::schema::{
+    Arch, Backend, Codegen, Fork, IndexedQuirk, QuirkKind, Switch, Toolchain, ToolchainVersion,
+};
 
 use super::{amd_ocl, features, go, msvc};
 use crate::prose::listing;
@@ -68,12 +70,10 @@ impl<'a> Release<'a> {
     }
 
     /// The quirks of one kind that this release has.
-    pub(crate) fn quirks(self, catalog: &'a Catalog, kind: QuirkKind) -> impl Iterator<Item = Quirk<'a>> {
-        catalog.quirks(kind).filter(move |quirk| {
-            quirk.driver.is_none_or(|driver| driver == self.driver.upstream())
-                && quirk.arch.is_none_or(|arch| arch == self.backend.arch)
-                && quirk.mended_in.is_none_or(|version| self.upstream().1 < version)
-        })
+    pub(crate) fn quirks(self, catalog: &'a Catalog, kind: QuirkKind) -> impl Iterator<Item = IndexedQuirk<'a>> {
+        let (_, version) = self.upstream();
+        let quirks = catalog.indexed_quirks(kind, self.driver.upstream(), self.backend.arch);
+        quirks.filter(move |quirk| quirk.mended_in.is_none_or(|mended_in| version < mended_in))
     }
 
     pub(crate) fn has_quirk(self, catalog: &'a Catalog, kind: QuirkKind) -> bool {
@@ -203,15 +203,26 @@ pub fn releases<'a>(catalog: &'a Catalog, arch: &str, toolchain: &str) -> Vec<Re
 }
 
 /// The releases on `arch` that may answer, best first.
-pub fn candidates<'a>(catalog: &'a Catalog, arch: &str, choice: Choice) -> Vec<(Release<'a>, Fit)> {
-    let toolchains = match choice {
-        Some((toolchain, Some(version))) => return Vec::from_iter(select(catalog, arch, toolchain, version)),
-        Some((toolchain, None)) => vec![toolchain],
-        None => offered(catalog, None),
+pub fn candidates<'a>(catalog: &'a Catalog, arch: &str, choice: Choice<'a>) -> Vec<(Release<'a>, Fit)> {
+    each_candidate(catalog, arch, choice).collect()
+}
+
+/// [`candidates`], found as they are taken. Listing all of them costs more than an answer from the first.
+pub(crate) fn each_candidate<'a>(
+    catalog: &'a Catalog,
+    arch: &str,
+    choice: Choice<'a>,
+) -> impl Iterator<Item = (Release<'a>, Fit)> + Clone {
+    let (selected, toolchains) = match choice {
+        Some((toolchain, Some(version))) => (select(catalog, arch, toolchain, version), Vec::new()),
+        Some((toolchain, None)) => (None, vec![toolchain]),
+        None => (None, offered(catalog, None)),
     };
-    let all = toolchains.into_iter().flat_map(|toolchain| releases(catalog, arch, toolchain.name).into_iter().rev());
-    let (legacy, current): (Vec<_>, Vec<_>) = all.partition(|release| release.is_legacy(catalog));
-    current.into_iter().chain(legacy).map(|release| (release, Fit::Same)).collect()
+    let all =
+        toolchains.into_iter().flat_map(move |toolchain| releases(catalog, arch, toolchain.name).into_iter().rev());
+    let current = all.clone().filter(|release| !release.is_legacy(catalog));
+    let legacy = all.filter(|release| release.is_legacy(catalog));
+    selected.into_iter().chain(current.chain(legacy).map(|release| (release, Fit::Same)))
 }
 
 /// Says that `release` stands in for `asked`, whose series is not known.
@@ -262,28 +273,27 @@ pub fn select<'a>(
     toolchain: Toolchain,
     wanted: Version,
 ) -> Option<(Release<'a>, Fit)> {
-    let mut known: Vec<Version> = catalog.backends(arch, toolchain.name).map(|backend| backend.version).collect();
-    known.sort_unstable();
+    let known: Vec<Version> = catalog.backends(arch, toolchain.name).map(|backend| backend.version).collect();
     let (version, fit) = standing_for(&known, toolchain, wanted)?;
     let backend = catalog.backend(arch, toolchain.name, version)?;
     Some((Release { backend, version, driver: toolchain.driver, fork: catalog.fork(toolchain.name, version) }, fit))
 }
 
-/// Which of the `known` versions, oldest first, stands for `wanted`.
+/// Which of the `known` versions stands for `wanted`.
 ///
 /// A release series comes before nearness: 18.1.3 is answered from 18.1.8, never from 17.
 pub(crate) fn standing_for(known: &[Version], toolchain: Toolchain, wanted: Version) -> Option<(Version, Fit)> {
-    if let Some(&covered) = known.iter().rfind(|&&version| wanted.covers(version)) {
+    if let Some(&covered) = known.iter().filter(|&&version| wanted.covers(version)).max() {
         return Some((covered, Fit::Same));
     }
     let in_series = |version: Version| version.same_series(wanted, series_length(toolchain, wanted));
-    let earlier = known.iter().copied().rfind(|&version| version < wanted);
+    let earlier = known.iter().copied().filter(|&version| version < wanted).max();
     if let Some(earlier) = earlier
         && in_series(earlier)
     {
         return Some((earlier, Fit::SameSeries));
     }
-    if let Some(later) = known.iter().copied().find(|&version| in_series(version)) {
+    if let Some(later) = known.iter().copied().filter(|&version| in_series(version)).min() {
         return Some((later, Fit::SameSeries));
     }
     Some((earlier?, Fit::EarlierSeries))

@@ -92,7 +92,15 @@ pub(super) struct Wanted<'a> {
 
 impl<'a> Wanted<'a> {
     pub(super) fn new(catalog: &'a Catalog, options: &ResolveOptions) -> Result<Self, Problem> {
-        let toolchains = ToolchainList::parse(catalog, options.toolchain.as_deref())?;
+        Wanted::with_toolchains(catalog, options, ToolchainList::parse(catalog, options.toolchain.as_deref())?)
+    }
+
+    /// Like `new`, where the `toolchain` of `options` has been read.
+    pub(super) fn with_toolchains(
+        catalog: &'a Catalog,
+        options: &ResolveOptions,
+        toolchains: ToolchainList<'a>,
+    ) -> Result<Self, Problem> {
         float::Parameters::new(options)?;
         let arch = arches::parameter(catalog, options.arch.as_deref())?;
         let triple = options.triple.as_deref().map(|name| triple_named(catalog, name)).transpose()?;
@@ -156,7 +164,15 @@ pub(super) struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub(super) fn new(catalog: &'a Catalog, name: &str, options: &ResolveOptions) -> Result<Self, Problem> {
-        let Wanted { toolchains, triple, narrow } = Wanted::new(catalog, options)?;
+        Request::of_wanted(catalog, name, options, Wanted::new(catalog, options)?)
+    }
+
+    pub(super) fn of_wanted(
+        catalog: &'a Catalog,
+        name: &str,
+        options: &ResolveOptions,
+        Wanted { toolchains, triple, narrow }: Wanted<'a>,
+    ) -> Result<Self, Problem> {
         let mut device = device::device(catalog, name, narrow)?;
         // Of an APU, only the GPU is offloaded to.
         if options.lang.is_some_and(Lang::offloads) && device.hit.kind == Kind::Cpu && !device.others.is_empty() {
@@ -250,11 +266,7 @@ fn default_triple<'a>(
     os: Option<&str>,
     toolchain: Option<&str>,
 ) -> Result<Triple<'a>, Problem> {
-    let has_form = |build: Codegen, triple: &Triple| {
-        let has = |lang| catalog.forms(build.recipe, lang, triple.name).next().is_some();
-        has(Lang::Direct) || has(Lang::Fortran)
-    };
-    let suits = |triple: &Triple| catalog.codegens_on(chip.name, arch.name).any(|build| has_form(build, triple));
+    let suits = |triple: &Triple| any_has_form(catalog, catalog.codegens_on(chip.name, arch.name), triple);
     let with_os = |os: &str| {
         let rows = catalog.os_triples(arch.name, os);
         let has_choice = rows.len() > 1;
@@ -267,8 +279,8 @@ fn default_triple<'a>(
     let is_known = |triple: &Triple| {
         let Some(toolchain) = toolchain else { return true };
         let chips = [chip.name].into_iter().chain(catalog.arch_chips(arch.name).map(|row| row.chip));
-        let mut builds = chips.flat_map(|chip| catalog.codegens_by(chip, arch.name, toolchain));
-        builds.any(|build| has_form(build, triple)) || go::has_port(catalog, toolchain, triple)
+        let builds = chips.flat_map(|chip| catalog.codegens_by(chip, arch.name, toolchain));
+        go::has_port(catalog, toolchain, triple) || any_has_form(catalog, builds, triple)
     };
     let toolchains_own = || with_os(catalog.toolchain_system(toolchain?)?.os);
     let triple = match os {
@@ -276,4 +288,20 @@ fn default_triple<'a>(
         None => chip.os.and_then(with_os).filter(is_known).or_else(toolchains_own).or_else(|| with_os(arch.os)),
     };
     triple.ok_or_else(|| Problem::internal(format!("the catalog has no {} triple for {}", arch.os, arch.name)))
+}
+
+/// Whether any of `builds` can be for `triple`.
+fn any_has_form<'a>(catalog: &Catalog, builds: impl Iterator<Item = Codegen<'a>>, triple: &Triple) -> bool {
+    // Most builds share a few recipes.
+    let mut tried = Vec::new();
+    for Codegen { recipe, .. } in builds {
+        if tried.contains(&recipe) {
+            continue;
+        }
+        if [Lang::Direct, Lang::Fortran].iter().any(|&lang| !catalog.forms(recipe, lang, triple.name).is_empty()) {
+            return true;
+        }
+        tried.push(recipe);
+    }
+    false
 }
