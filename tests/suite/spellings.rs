@@ -81,6 +81,9 @@ fn names_that_share_a_part_do_not_hide_each_other() {
     for name in [
         "TM4C123 B900",
         "STM32F407 (Vermeer)",
+        "CC1352P/8.9",
+        "Pro 6000 Blackwell RTX 6000 Ada",
+        "A10 - Tesla M10",
         "Core i9-13900K (12900k)",
         "Ryzen 7 4700G (g5.xlarge)",
         "p3.2xlarge (Intel Core Processor (Broadwell, IBRS))",

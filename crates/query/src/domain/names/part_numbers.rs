@@ -86,7 +86,7 @@ impl Spelling {
             let is_maker = spelling.key.is_empty() && MAKERS.iter().any(|maker| maker.eq_ignore_ascii_case(word));
             if !word.is_empty() && !is_maker {
                 // NXP's `/551` is part of a number, and `/A100` is another device.
-                let is_variant = word.len() <= 3 && word.bytes().all(|byte| byte.is_ascii_digit());
+                let is_variant = (2..=3).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_digit());
                 spelling.push(word, follows_wide || (follows_slash && !is_variant));
                 follows_wide = false;
             }

@@ -86,6 +86,8 @@ rules! {
     enum FitRule {
         /// A letter joined to a number is no CPU that has them apart: `M480` is no Core i5 M 480.
         PartNumber,
+        /// Two models are not one whose letter belongs to the first: `A10 M10` is no A10M-10.
+        TwoModels,
         /// A name with just the brands asked for goes before longer ones: `Quadro 6000` is no Quadro RTX 6000.
         SameBrands,
         /// The named vendor's own product goes before another's that holds its chip: `NVIDIA A2` is not Google's a2.

@@ -70,6 +70,7 @@ pub(super) fn as_written<'a>(catalog: &'a Catalog, asked: &[Term]) -> Vec<Hit<'a
     for rule in FitRule::IN_ORDER {
         match rule {
             FitRule::PartNumber => part_number(&mut fits),
+            FitRule::TwoModels => two_models(&mut fits, asked),
             FitRule::SameBrands => same_brands(&mut fits, &mut designs),
             FitRule::OwnVendor => own_vendor(&mut fits, asked),
             FitRule::NoBrand => no_brand(&mut fits),
@@ -107,6 +108,17 @@ fn is_compute_capability(asked: &[Term], spelled: &[Hit]) -> bool {
 fn part_number(fits: &mut Vec<Fit>) {
     if fits.iter().all(|fit| fit.is_run_together) {
         fits.clear();
+    }
+}
+
+fn two_models(fits: &mut Vec<Fit>, asked: &[Term]) {
+    let mut model = asked.iter().filter(|term| term.role == Role::Model);
+    let [Some(_), Some(first), Some(letter), Some(second), None] = std::array::from_fn(|_| model.next()) else {
+        return;
+    };
+    if [first, second].iter().all(|term| term.is_number() && term.token.joined) && !letter.token.joined {
+        let last_word = format!("{}{}", letter.text(), second.text());
+        fits.retain(|fit| fit.hits.iter().filter_map(|hit| hit.name).any(|name| plain(name).contains(&last_word)));
     }
 }
 

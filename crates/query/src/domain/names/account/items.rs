@@ -299,17 +299,20 @@ impl<'a> Reader<'a, '_> {
         let Range { start, end } = item.terms;
         let terms = &self.text.terms[start..end];
         let Some(last_model) = terms.iter().rposition(|term| term.role == Role::Model) else { return Some(item) };
-        // The second RTX of `RTX 4090 RTX 3090` would fit the first name too.
+        // The second RTX of `RTX 4090 RTX 3090` would fit the first name too. The cut lets the next name reach furthest.
+        let mut name = item;
+        let mut furthest = end;
         for cut in start + last_model + 1..end {
             let term = &self.text.terms[cut];
             if (term.role == Role::Vendor || term.is_brand_or_variant())
-                && self.longest(cut).is_some_and(|next| next.terms.end > end)
+                && let Some(next) = self.longest(cut).filter(|next| next.terms.end > furthest)
                 && let Some(shorter) = self.device(start..cut)
             {
-                return Some(shorter);
+                furthest = next.terms.end;
+                name = shorter;
             }
         }
-        Some(item)
+        Some(name)
     }
 
     fn longest(&self, at: usize) -> Option<Item<'a>> {
