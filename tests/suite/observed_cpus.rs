@@ -101,7 +101,8 @@ fn listed_options_are_on() {
 fn an_unknown_riscv_core_is_its_isa_string() {
     let gc = "generic-rv64:a+:c+:d+:f+:m+:zcd+:zicsr+:zifencei+";
     // This V is a draft.
-    assert_eq!(observed(&riscv("rv64imafdcvsu", "thead,c910")), format!("{gc} riscv64 unknown_model"));
+    assert_eq!(observed(&riscv("rv64imafdcvsu", "acme,old")), format!("{gc} riscv64 unknown_model"));
+    assert_eq!(observed(&riscv("rv64imafdcvsu", "thead,c910")), "xt-c910 riscv64");
     assert_eq!(observed(&riscv("rv64gc_sstc", "acme,one")), format!("{gc} riscv64 unknown_model"));
     let vector = observed(&riscv("rv64i2p1_m2p0_a2p1_f2p2_d2p2_c2p0_v1p0_zba1p0_zve32x1p0", "acme,two"));
     assert!(vector.contains(":m+:v+:zba+:"), "{vector}");

@@ -55,6 +55,13 @@ const MAKERS: [&str; 16] = [
     "ti",
 ];
 
+/// ST names a Nucleo board for its part, with this word for the `STM32`: `NUCLEO-F401RE`.
+const NUCLEO: &str = "nucleo";
+const STM32: &str = "stm32";
+
+/// ST's other boards end so. Of the part's code they keep only the flash size: `STM32F746G-DISCO`.
+const BOARD_ENDINGS: [&str; 5] = ["disc1", "disco", "discovery", "dk", "eval"];
+
 /// A name's letters and digits in lower case, less a maker's name.
 struct Spelling {
     /// A hyphen stays between two numbers: `ESP32-S3-1` is no ESP32-S31.
@@ -81,10 +88,18 @@ impl Spelling {
         let mut spelling = Spelling { key: String::with_capacity(name.len()), breaks: Vec::new() };
         let mut follows_wide = false;
         let mut follows_slash = false;
+        let mut follows_nucleo = false;
         for piece in name.split_inclusive(is_separator) {
             let word = piece.trim_end_matches(is_separator);
             let is_maker = spelling.key.is_empty() && MAKERS.iter().any(|maker| maker.eq_ignore_ascii_case(word));
-            if !word.is_empty() && !is_maker {
+            if word.eq_ignore_ascii_case(NUCLEO) && matches!(&*spelling.key, "" | STM32) {
+                spelling.key = STM32.into();
+                follows_nucleo = true;
+            } else if follows_nucleo {
+                spelling.key += word.to_ascii_lowercase().trim_start_matches(STM32);
+                follows_nucleo = false;
+                follows_wide = false;
+            } else if !word.is_empty() && !is_maker {
                 // NXP's `/551` is part of a number, and `/A100` is another device.
                 let is_variant = (2..=3).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_digit());
                 spelling.push(word, follows_wide || (follows_slash && !is_variant));
@@ -143,6 +158,9 @@ impl<'a> PartNumber<'a> {
     fn read(&self) -> Option<Vec<Hit<'a>>> {
         let Spelling { key, breaks } = &self.spelling;
         let mut hits = self.all_hits();
+        if key.starts_with(STM32) && key.get(self.stem + 1..).is_some_and(|rest| BOARD_ENDINGS.contains(&rest)) {
+            return Some(hits);
+        }
         let mut end = key.len();
         for &Break { at, .. } in breaks.iter().filter(|word| word.at >= self.stem) {
             if hits.iter().any(|hit| self.is_named(hit, &key[at..])) {

@@ -10,6 +10,10 @@ use crate::domain::names::whole;
 /// From two on: `One` is part of names such as Orange Pi One.
 const IN_WORDS: [&str; 7] = ["two", "three", "four", "five", "six", "seven", "eight"];
 
+pub(super) fn is_in_words(term: &Term) -> bool {
+    IN_WORDS.contains(&term.text())
+}
+
 /// `4x`, `4 *`, `4-GPU` or `four` at the term `at`. `previous` is the item before it.
 pub(super) fn leading<'a>(catalog: &Catalog, text: &Text, at: usize, previous: Option<&Item>) -> Option<Item<'a>> {
     if let Some(position) = IN_WORDS.iter().position(|&word| word == text.terms[at].text()) {

@@ -8,11 +8,17 @@ use targetdb_catalog::schema::WordRole;
 use super::item::{Item, Use};
 use super::socs;
 use super::text::{Gap, Text};
-use crate::domain::names::hit::has_kind;
+use crate::domain::names::hit::{MatchedBy, has_kind};
 use crate::domain::names::titles::is_instance;
 
 /// As `uname -m` writes those that are chips' names too.
 const MACHINES: [&str; 5] = ["x86_64", "ppc64", "ppc64le", "powerpc", "loongarch64"];
+
+/// What stands for `at` before a clock in other languages.
+const BEFORE_CLOCKS: [&str; 7] = ["a", "à", "bei", "de", "mit", "до", "на"];
+
+/// How many items before a variant may name its chip.
+const REACH: usize = 4;
 
 /// In inches.
 const APPLES_SCREENS: [u32; 5] = [13, 14, 15, 16, 24];
@@ -20,6 +26,8 @@ const APPLES_SCREENS: [u32; 5] = [13, 14, 15, 16, 24];
 pub(super) fn set_aside(catalog: &Catalog, text: &Text, items: &mut [Item]) {
     let is_apples_computer = text.terms.iter().any(|term| term.is(WordRole::Aside) && term.vendor() == Some("apple"));
     let mut last_device: Option<usize> = None;
+    // An instance type's name says all, so its memory is a detail: `c6i.8xlarge (32 vCPU, 64 GB)`.
+    let mut has_instance = false;
     for at in 0..items.len() {
         let item = &items[at];
         let is_detail = match last_device.map(|device| &items[device]) {
@@ -27,7 +35,8 @@ pub(super) fn set_aside(catalog: &Catalog, text: &Text, items: &mut [Item]) {
             Some(device) => {
                 shares_unit(text, item)
                     || leads_clock(text, item)
-                    || is_memory_of_instance(text, device, item)
+                    || (has_instance && text.terms[item.terms.clone()].iter().all(Term::is_memory))
+                    || counts_apples_cores(text, device, item)
                     || is_machine(text, device, item)
             }
             None => false,
@@ -40,6 +49,12 @@ pub(super) fn set_aside(catalog: &Catalog, text: &Text, items: &mut [Item]) {
             items[at..].iter_mut().take(2).for_each(make_aside);
         } else if item.is_known_device() {
             last_device = Some(at);
+            has_instance |= item.hits.iter().all(is_instance);
+            for earlier in at.saturating_sub(REACH)..at {
+                if is_variant_of(text, &items[earlier], &items[at]) {
+                    make_aside(&mut items[earlier]);
+                }
+            }
             set_cores_aside(catalog, text, &mut items[at..]);
         }
     }
@@ -73,15 +88,32 @@ fn shares_unit(text: &Text, item: &Item) -> bool {
             && text.masked[..first.token.span.start].trim_end().ends_with('@'))
 }
 
-/// The word of `i7-4770K at 3.5 GHz`.
+/// The word of `i7-4770K at 3.5 GHz`. In capitals it may be a suffix.
 fn leads_clock(text: &Text, item: &Item) -> bool {
-    let [word, clock, ..] = &text.terms[item.terms.start..] else { return false };
-    item.terms.len() == 1 && word.text() == "at" && clock.is_number() && clock.text().ends_with("hz")
+    let [_, clock, ..] = &text.terms[item.terms.start..] else { return false };
+    let word = text.written(&item.terms);
+    let is_preposition = word.eq_ignore_ascii_case("at") || BEFORE_CLOCKS.contains(&word);
+    is_preposition && clock.is_number() && (clock.text().ends_with("hz") || clock.text().ends_with("Гц"))
 }
 
-/// `c6i.8xlarge (32 vCPU, 64 GB)`. An instance type's name says all.
-fn is_memory_of_instance(text: &Text, device: &Item, item: &Item) -> bool {
-    device.hits.iter().all(is_instance) && text.terms[item.terms.clone()].iter().all(Term::is_memory)
+/// The word of `Apple M1 Pro (GPU - 16 cores)` or `M4 Max 40c GPU`, which says what the figure beside it counts.
+fn counts_apples_cores(text: &Text, device: &Item, item: &Item) -> bool {
+    let at = item.terms.start;
+    let is_figure = |term: &Term| term.text().ends_with("cores") || term.text().ends_with("core") || term.text() == "c";
+    let is_apples = device.hits.iter().all(|hit| hit.chip.vendor == Some("apple"));
+    is_apples
+        && text.written(&item.terms).eq_ignore_ascii_case("gpu")
+        && text.terms[at - 1..].iter().take(3).any(is_figure)
+}
+
+/// Whether `item`, in brackets after `device`, is a variant of its chip, and so says more: `H100 (sm_90a)`.
+fn is_variant_of(text: &Text, device: &Item, item: &Item) -> bool {
+    let [variant] = item.hits[..] else { return false };
+    item.usage == Use::Device
+        && variant.target != variant.chip.name
+        && text.is_in_brackets(item.terms.start)
+        && device.is_known_device()
+        && device.hits.iter().any(|hit| hit.target == variant.chip.name && hit.how != MatchedBy::Spelling)
 }
 
 /// `POWER8 (ppc64le)`, `Tiger Lake x86_64`; but `znver3, x86_64` is a list.

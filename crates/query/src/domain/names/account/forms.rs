@@ -78,10 +78,14 @@ pub(super) struct Masked<'a> {
 }
 
 pub(super) fn mask<'a>(catalog: &'a Catalog, written: &str) -> Masked<'a> {
-    let text = written.to_ascii_lowercase().replace(WITH, " ");
+    let text = written.to_ascii_lowercase();
     let mut masked = Masked { text, ids: Vec::new(), asides: Vec::new(), resource_prefixes: Vec::new() };
-    for mark in MARKS {
-        masked.text = masked.text.replace(mark, &" ".repeat(mark.len()));
+    masked.clock_ranges();
+    masked.text = masked.text.replace(WITH, " ");
+    if !masked.text.is_ascii() || masked.text.contains(['(', '&']) {
+        for mark in MARKS {
+            masked.text = masked.text.replace(mark, &" ".repeat(mark.len()));
+        }
     }
     masked.fill(0..pocl_prefix(&masked.text).len(), ' ');
     masked.lspci_classes();
@@ -211,6 +215,23 @@ impl<'a> Masked<'a> {
             let is_decimal = rest[..rest.len() - after.len()].contains('.');
             if is_decimal && (after.is_empty() || after.starts_with([',', ')', '('])) {
                 self.set_aside(start..self.text.len() - after.len());
+            }
+        }
+    }
+
+    /// A range of clocks: `1.6-3.4 GHz`, `2.0 ~ 2.9 Turbo GHz`.
+    fn clock_ranges(&mut self) {
+        let is_of_figure = |c: char| c.is_ascii_digit() || c == '.';
+        for unit in self.positions("ghz") {
+            let with_upper = self.text[..unit].trim_end().trim_end_matches("turbo").trim_end();
+            let before_upper = with_upper.trim_end_matches(is_of_figure);
+            let Some(with_lower) = before_upper.trim_end().strip_suffix(['-', '~']).map(str::trim_end) else {
+                continue;
+            };
+            let start = with_lower.trim_end_matches(is_of_figure).len();
+            // Without a dot it may be a model: `i5-6500-3.2GHz`.
+            if matches!(with_lower.as_bytes()[start..], [_, b'.', ..]) && before_upper.len() < with_upper.len() {
+                self.set_aside(start..unit + "ghz".len());
             }
         }
     }

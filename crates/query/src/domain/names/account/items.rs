@@ -233,9 +233,12 @@ impl<'a> Reader<'a, '_> {
             _ => false,
         };
         let is_short = number.text().len() <= 3 || unit.text() == "sp";
-        let is_unit = unit.is(WordRole::Unit) || (is_short && self.last_device.is_some_and(is_letter_unit));
-        let is_figure =
-            number.is_number() && self.text.gap(at + 1) <= Gap::Space && self.text.gap(at + 2) > Gap::Joined;
+        let is_unit = unit.is(WordRole::Unit)
+            || unit.text() == "cores"
+            || (is_short && self.last_device.is_some_and(is_letter_unit));
+        let is_figure = (number.is_number() || counts::is_in_words(number))
+            && self.text.gap(at + 1) <= Gap::Space
+            && self.text.gap(at + 2) > Gap::Joined;
         if is_unit && is_figure { Some(Item::new(at..at + 2, Use::Aside)) } else { None }
     }
 

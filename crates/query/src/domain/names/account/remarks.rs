@@ -8,6 +8,7 @@ use super::item::{Item, Use};
 use super::socs;
 use super::text::{Gap, Text};
 use crate::domain::names::hit::Hit;
+use crate::domain::names::whole;
 
 /// How many items from the model a remark may stand.
 const REACH: usize = 32;
@@ -15,7 +16,11 @@ const REACH: usize = 32;
 pub(super) fn mark(catalog: &Catalog, text: &Text, items: &mut [Item]) {
     let Some(head) = items.iter().position(|item| is_sure_model(catalog, text, item)) else { return };
     for at in head.saturating_sub(REACH)..items.len().min(head + REACH) {
-        if at != head && !is_listed(text, items, head, at) && is_remark(text, &items[head], &items[at]) {
+        let (model, item) = (&items[head], &items[at]);
+        let is_remark = is_other_vendor(text, model, item)
+            || is_refitted_memory(catalog, text, model, item)
+            || (at != head && !is_listed(text, items, head, at) && is_remark(text, model, item));
+        if is_remark {
             items[at] = Item::new(items[at].terms.clone(), Use::Remark);
         }
     }
@@ -27,6 +32,29 @@ fn is_sure_model(catalog: &Catalog, text: &Text, item: &Item) -> bool {
     let is_soc = socs::are_socs(catalog, &item.hits) && socs::is_distinct(terms, &item.hits);
     let is_product = item.is_known_device() && item.hits.iter().all(|hit| hit.product.is_some());
     is_product && (is_soc || item.is_board() || terms.iter().any(|term| term.vendor().is_some()))
+}
+
+/// Whether `item` is a vendor in a clause of its own, and not the model's: `Tesla T4 (AWS)`.
+fn is_other_vendor(text: &Text, head: &Item, item: &Item) -> bool {
+    let [word] = &text.terms[item.terms.clone()] else { return false };
+    let is_of_head = word.vendor().is_none_or(|vendor| head.hits.iter().any(|hit| hit.is_from(vendor)));
+    item.usage == Use::Harmless
+        && word.role == Role::Vendor
+        && !is_of_head
+        && item.terms.start > head.terms.start
+        && text.is_clause(&item.terms)
+}
+
+/// Whether `item` is twice the memory of a GeForce, as people refit them: `RTX 4090 48GB`. Any other size may be a slip.
+fn is_refitted_memory(catalog: &Catalog, text: &Text, head: &Item, item: &Item) -> bool {
+    let [size] = &text.terms[item.terms.clone()] else { return false };
+    let Role::Memory(mib) = size.role else { return false };
+    let is_sold_with = |mib: i64| {
+        let size = Term { role: Role::Memory(mib), ..size.clone() };
+        !whole::hits(catalog, &[&text.terms[head.terms.clone()], &[size]].concat()).is_empty()
+    };
+    let is_geforce = |hit: &Hit| hit.product_name().is_some_and(|name| name.starts_with("GeForce"));
+    head.hits.iter().all(is_geforce) && !is_sold_with(mib) && is_sold_with(mib / 2)
 }
 
 /// Whether a count, a brand of its own, or a word such as `and` shows the item `at` to be a device.

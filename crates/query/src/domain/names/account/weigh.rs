@@ -320,7 +320,11 @@ fn is_vgpu_profile(terms: &[Term]) -> bool {
 /// A count is of the device after it in its clause, or else of the one before it. With neither, it is in doubt.
 fn settle_counts(text: &Text, items: &mut [Item]) {
     let mut has_device = false;
-    for clause in items.chunk_by_mut(|_, next| !text.starts_clause(next.terms.start)) {
+    // A name that was set aside for the one in its brackets leaves that its count: `4x H100 (sm_90a)`.
+    let goes_on = |item: &Item, next: &Item| {
+        !text.starts_clause(next.terms.start) || (item.usage == Use::Aside && text.is_in_brackets(next.terms.start))
+    };
+    for clause in items.chunk_by_mut(goes_on) {
         let last_device = clause.iter().rposition(|item| item.usage == Use::Device);
         let last = clause.len() - 1;
         for (at, item) in clause.iter_mut().enumerate() {
