@@ -90,6 +90,10 @@ fn names_that_share_a_part_do_not_hide_each_other() {
         "g6e.xlarge dual-socket EPYC 7763",
         "12900k (Intel UHD Graphics 770)",
         "Radeon 890M/AMD Ryzen AI 9 HX PRO 370",
+        "E5-2680 v3 Mac mini M4",
+        "MSP432P401R M4 Pro",
+        "Intel Core 2 Quad Q6600 @ 2.4 5060",
+        "NVIDIA RTX 6000 Ada Generation 2x3090",
     ] {
         if let Ok(found) = look_up(name) {
             assert!(!found.warnings.is_empty(), "`{name}` is {} alone", found.chip);

@@ -9,6 +9,7 @@ use super::item::{Item, Use};
 use super::socs;
 use super::text::{Gap, Text};
 use crate::domain::names::hit::{MatchedBy, has_kind};
+use crate::domain::names::rules::prefer;
 use crate::domain::names::titles::is_instance;
 
 /// As `uname -m` writes those that are chips' names too.
@@ -29,6 +30,10 @@ pub(super) fn set_aside(catalog: &Catalog, text: &Text, items: &mut [Item]) {
     // An instance type's name says all, so its memory is a detail: `c6i.8xlarge (32 vCPU, 64 GB)`.
     let mut has_instance = false;
     for at in 0..items.len() {
+        if is_apples_computer {
+            // The M4 of `Mac mini M4` is no Tesla and no instance type, and so agrees with none of their chips.
+            prefer(&mut items[at].hits, |hit| hit.is_from("apple"));
+        }
         let item = &items[at];
         let is_detail = match last_device.map(|device| &items[device]) {
             _ if is_apples_computer && is_year_or_screen(text, item) => true,

@@ -211,7 +211,7 @@ impl<'a> Masked<'a> {
     fn bare_clocks(&mut self) {
         for start in self.positions("@") {
             let rest = &self.text[start + 1..];
-            let after = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ' ');
+            let after = rest.trim_start_matches(' ').trim_start_matches(is_of_figure).trim_start_matches(' ');
             let is_decimal = rest[..rest.len() - after.len()].contains('.');
             if is_decimal && (after.is_empty() || after.starts_with([',', ')', '('])) {
                 self.set_aside(start..self.text.len() - after.len());
@@ -221,7 +221,6 @@ impl<'a> Masked<'a> {
 
     /// A range of clocks: `1.6-3.4 GHz`, `2.0 ~ 2.9 Turbo GHz`.
     fn clock_ranges(&mut self) {
-        let is_of_figure = |c: char| c.is_ascii_digit() || c == '.';
         for unit in self.positions("ghz") {
             let with_upper = self.text[..unit].trim_end().trim_end_matches("turbo").trim_end();
             let before_upper = with_upper.trim_end_matches(is_of_figure);
@@ -409,6 +408,10 @@ impl<'a> Masked<'a> {
             self.fill(span.start + before.len()..span.start + before.len() + 1, TIMES);
         }
     }
+}
+
+fn is_of_figure(c: char) -> bool {
+    c.is_ascii_digit() || c == '.'
 }
 
 fn is_count(text: &str) -> bool {

@@ -152,6 +152,11 @@ impl<'a> Reader<'a, '_> {
     /// Whether a name that ended at `end` would take in a count, or its `x`: `A100 x16`, `MI250 x 4`.
     fn ends_in_count(&self, end: usize) -> bool {
         let last = end - 1..end;
+        // The 2 of `RTX 6000 Ada 2x3090` counts the next device, and is no profile of the first.
+        if self.text.gap(last.start) == Gap::Space && self.text.gap(end) == Gap::Times {
+            let is_short_number = |term: &Term, most| term.is_number() && term.text().len() <= most;
+            return is_short_number(&self.text.terms[last.start], 2) && !is_short_number(&self.text.terms[end], 3);
+        }
         let is_sign = matches!(self.text.written(&last), "x" | "x16");
         is_sign && counts::trailing(self.text, last.start).is_some()
     }
@@ -163,7 +168,10 @@ impl<'a> Reader<'a, '_> {
         if self.text.gap(at) < Gap::Space || !has_digit || self.text.terms[at].is_number() {
             return None;
         }
-        let has_second_word = self.text.gap(first_end) == Gap::Space;
+        // The M4 of `MSP432P401R M4 Pro` is not its core.
+        let starts_name =
+            || self.longest(first_end).is_some_and(|name| has_brand_or_variant(&self.text.terms[name.terms]));
+        let has_second_word = self.text.gap(first_end) == Gap::Space && !starts_name();
         let second_end = if has_second_word { self.text.end_of_run(first_end, Gap::Hyphen) } else { first_end };
         [second_end, first_end].into_iter().find_map(|end| {
             let hits = part_numbers::hits(self.catalog, self.text.written(&(at..end)))?.ok()?;
