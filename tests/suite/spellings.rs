@@ -94,6 +94,7 @@ fn names_that_share_a_part_do_not_hide_each_other() {
         "MSP432P401R M4 Pro",
         "Intel Core 2 Quad Q6600 @ 2.4 5060",
         "NVIDIA RTX 6000 Ada Generation 2x3090",
+        "RTX 5880 Ada with 2x3090",
     ] {
         if let Ok(found) = look_up(name) {
             assert!(!found.warnings.is_empty(), "`{name}` is {} alone", found.chip);

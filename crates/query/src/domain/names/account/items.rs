@@ -153,7 +153,7 @@ impl<'a> Reader<'a, '_> {
     fn ends_in_count(&self, end: usize) -> bool {
         let last = end - 1..end;
         // The 2 of `RTX 6000 Ada 2x3090` counts the next device, and is no profile of the first.
-        if self.text.gap(last.start) == Gap::Space && self.text.gap(end) == Gap::Times {
+        if matches!(self.text.gap(last.start), Gap::Space | Gap::With) && self.text.gap(end) == Gap::Times {
             let is_short_number = |term: &Term, most| term.is_number() && term.text().len() <= most;
             return is_short_number(&self.text.terms[last.start], 2) && !is_short_number(&self.text.terms[end], 3);
         }
