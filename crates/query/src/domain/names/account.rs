@@ -172,7 +172,8 @@ impl<'a, 't> Account<'a, 't> {
     /// Whether it is one name of a bridge or the like, which may well list the CPUs that have it.
     pub(super) fn is_board_function(&self) -> bool {
         let is_list = (1..self.text.terms.len()).any(|at| self.text.gap(at) >= Gap::Comma);
-        !is_list && self.text.terms.iter().any(|term| term.is(WordRole::Part))
+        let is_aside = |at| self.items.iter().any(|item| item.usage == Use::Aside && item.terms.contains(&at));
+        !is_list && self.text.terms.iter().enumerate().any(|(at, term)| term.is(WordRole::Part) && !is_aside(at))
     }
 
     /// Whether a word that is left out points to the vendor of `hit`: `Mac mini M4` is no Tesla M4.

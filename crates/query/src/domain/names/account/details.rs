@@ -1,8 +1,10 @@
 //! Sets aside what describes the device before it, and only looks like a second one.
 
+use std::ops::Range;
+
 use targetdb_catalog::Catalog;
 use targetdb_catalog::model::toolchain::Kind;
-use targetdb_catalog::phrase::Term;
+use targetdb_catalog::phrase::{Role, Term};
 use targetdb_catalog::schema::WordRole;
 
 use super::item::{Item, Use};
@@ -42,6 +44,9 @@ pub(super) fn set_aside(catalog: &Catalog, text: &Text, items: &mut [Item]) {
                     || leads_clock(text, item)
                     || (has_instance && text.terms[item.terms.clone()].iter().all(Term::is_memory))
                     || counts_apples_cores(text, device, item)
+                    || is_cache_level(text, item)
+                    || is_rated_npu(text, item)
+                    || is_grade_of_die(text, device, item)
                     || is_machine(text, device, item)
             }
             None => false,
@@ -119,6 +124,31 @@ fn is_variant_of(text: &Text, device: &Item, item: &Item) -> bool {
         && text.is_in_brackets(item.terms.start)
         && device.is_known_device()
         && device.hits.iter().any(|hit| hit.target == variant.chip.name && hit.how != MatchedBy::Spelling)
+}
+
+/// The L2 of `4MB L2` and `L2 cache`, which is no NVIDIA L2.
+fn is_cache_level(text: &Text, item: &Item) -> bool {
+    let Range { start, end } = item.terms;
+    let follows_size = text.gap(start) == Gap::Space && matches!(text.terms[start - 1].role, Role::Memory(..1024));
+    let precedes_word = text.gap(end) == Gap::Space && text.terms[end].text() == "cache";
+    matches!(text.written(&item.terms), "L1" | "L2" | "L3") && (follows_size || precedes_word)
+}
+
+/// The NPU of `RK3588 (6 TOPS NPU)`. Without a rating, it may be what the text names.
+fn is_rated_npu(text: &Text, item: &Item) -> bool {
+    let around = &text.terms[item.terms.start - 1..];
+    text.written(&item.terms).eq_ignore_ascii_case("npu") && around.iter().take(4).any(|term| term.text() == "tops")
+}
+
+/// What NVIDIA adds to a die's name for its grade and stepping: `AD104-350-A1`.
+fn is_grade_of_die(text: &Text, die: &Item, item: &Item) -> bool {
+    let is_die = die.hits.iter().all(|hit| hit.how == MatchedBy::CodeName && hit.chip.vendor == Some("nvidia"));
+    let grade = &text.terms[die.terms.end];
+    is_die
+        && grade.is_number()
+        && grade.text().len() == 3
+        && text.gap_between(&die.terms, &item.terms) <= Gap::Hyphen
+        && text.gap(item.terms.end) != Gap::Joined
 }
 
 /// `POWER8 (ppc64le)`, `Tiger Lake x86_64`; but `znver3, x86_64` is a list.

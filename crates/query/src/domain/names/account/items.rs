@@ -232,15 +232,17 @@ impl<'a> Reader<'a, '_> {
         // Its graphics may stand between.
         let follows_cpu =
             |device: usize| self.items[..=device].iter().rev().take(2).any(|it| has_kind(&it.hits, Kind::Cpu));
+        let is_power_of_two = number.text().parse().is_ok_and(u32::is_power_of_two);
         // After a device, a letter or two are a unit too.
         let is_letter_unit = |device: usize| match unit.text() {
             "w" => true,
             "g" | "sp" => has_kind(&self.items[device].hits, Kind::Gpu),
+            "m" => has_kind(&self.items[device].hits, Kind::Gpu) && is_power_of_two,
             "c" | "t" => follows_cpu(device) && self.text.gap(at) > Gap::Hyphen,
             "e" | "p" | "cpu" | "gpu" => self.items[device].hits.iter().any(|hit| hit.chip.vendor == Some("apple")),
             _ => false,
         };
-        let is_short = number.text().len() <= 3 || unit.text() == "sp";
+        let is_short = number.text().len() <= 3 || matches!(unit.text(), "m" | "sp");
         let is_unit = unit.is(WordRole::Unit)
             || unit.text() == "cores"
             || (is_short && self.last_device.is_some_and(is_letter_unit));

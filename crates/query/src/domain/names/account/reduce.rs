@@ -42,7 +42,8 @@ impl Account<'_, '_> {
     fn may_reduce(&self, items: &[Item]) -> bool {
         let known: Vec<&Item> = items.iter().filter(|item| item.is_known_device()).collect();
         let distinct: Vec<&Item> = known.iter().copied().filter(|item| self.is_distinct(item)).collect();
-        let is_branded = known.iter().any(|item| self.is_branded(item));
+        let has_makers_aside = |item: &Item| item.hits.iter().all(|hit| self.has_aside_of_vendor(hit));
+        let is_branded = known.iter().any(|item| self.is_branded(item) || has_makers_aside(item));
         let is_vendor = |item: &Item| known.iter().any(|device| self.is_vendor_of(item, &device.hits));
         if known.len() < 2 && !is_branded && distinct.is_empty() && !items.iter().any(is_vendor) {
             return false;

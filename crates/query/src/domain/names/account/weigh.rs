@@ -81,12 +81,13 @@ impl Scale<'_> {
         }
     }
 
-    /// Whether it is a vendor's name that is a GPU's too, before a CPU: `Ampere Neoverse-N1`.
+    /// Whether it is a vendor's name that is a GPU's too, before a CPU: `Ampere Neoverse-N1`. AWS's a1 is none.
     fn is_maker_of_cpu(&self, item: &Item, next: &Item) -> bool {
         let [word] = self.terms(item) else { return false };
         item.is_known_device()
             && next.is_known_device()
             && !has_kind(&next.hits, Kind::Gpu)
+            && !next.hits.iter().any(is_instance)
             && self.text.gap(next.terms.start) <= Gap::Space
             && self.catalog.rows::<Chip>().any(|chip| chip.vendor == Some(word.text()))
     }
