@@ -112,7 +112,7 @@ impl Image {
         0..0
     }
 
-    /// The cells of each of `rows`, by column. It is quicker than `row` for many.
+    /// Like `row` for each of `rows`, with their bounds checked once.
     #[inline(always)]
     pub(crate) fn scan<'a>(
         &'a self,

@@ -198,6 +198,7 @@ impl Catalog {
         self.rows().around(key, reach)
     }
 
+    /// The rows whose stem is wanted. It reads nothing else of the others.
     pub fn part_stems_where(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<PartStem<'_>> {
         let stem = const { PartStem::TABLE.position("stem") };
         self.rows().having(stem, |stem| is_wanted(Cell::from_slot(stem)))

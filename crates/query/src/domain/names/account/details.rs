@@ -10,7 +10,7 @@ use targetdb_catalog::schema::WordRole;
 use super::item::{Item, Use};
 use super::socs;
 use super::text::{Gap, Text};
-use crate::domain::names::hit::{MatchedBy, has_kind};
+use crate::domain::names::hit::{Hit, MatchedBy, has_kind};
 use crate::domain::names::rules::prefer;
 use crate::domain::names::titles::is_instance;
 
@@ -106,7 +106,7 @@ fn leads_clock(text: &Text, item: &Item) -> bool {
     is_preposition && clock.is_number() && (clock.text().ends_with("hz") || clock.text().ends_with("Гц"))
 }
 
-/// The word of `Apple M1 Pro (GPU - 16 cores)` or `M4 Max 40c GPU`, which says what the figure beside it counts.
+/// The last word of `Apple M4 Max 40c GPU`, which says what the figure beside it counts.
 fn counts_apples_cores(text: &Text, device: &Item, item: &Item) -> bool {
     let at = item.terms.start;
     let is_figure = |term: &Term| term.text().ends_with("cores") || term.text().ends_with("core") || term.text() == "c";
@@ -119,11 +119,16 @@ fn counts_apples_cores(text: &Text, device: &Item, item: &Item) -> bool {
 /// Whether `item`, in brackets after `device`, is a variant of its chip, and so says more: `H100 (sm_90a)`.
 fn is_variant_of(text: &Text, device: &Item, item: &Item) -> bool {
     let [variant] = item.hits[..] else { return false };
-    item.usage == Use::Device
-        && variant.target != variant.chip.name
-        && text.is_in_brackets(item.terms.start)
-        && device.is_known_device()
-        && device.hits.iter().any(|hit| hit.target == variant.chip.name && hit.how != MatchedBy::Spelling)
+    let is_of_chip = |hit: &Hit| hit.target == variant.chip.name && hit.how != MatchedBy::Spelling;
+    if variant.target == variant.chip.name || !device.is_known_device() || !device.hits.iter().any(is_of_chip) {
+        return false;
+    }
+    // Of `H100, H200 (sm_90a)`, the H100 stays a device.
+    let is_no_other_model = |at: usize| text.is_in_brackets(at) || text.terms[at].role != Role::Model;
+    let is_die = device.hits.iter().all(|hit| hit.product.is_none());
+    text.is_in_brackets(item.terms.start)
+        && (is_die || !text.is_in_brackets(device.terms.start))
+        && (device.terms.end..item.terms.start).all(is_no_other_model)
 }
 
 /// The L2 of `4MB L2` and `L2 cache`, which is no NVIDIA L2.
