@@ -8,14 +8,11 @@ use versions::{LONGEST_VALUE, Subject, Versions, is_driver, is_number, rocm_rele
 use super::paste;
 use crate::Warning;
 use crate::domain::drivers::from_windows_form;
-use crate::prose::listing;
+use crate::prose::some_of;
 use crate::warning::WarningCode;
 
 /// The most packages, and the most compilers, that are listed.
 const MOST_LISTED: usize = 1_000;
-
-/// The most second versions that a warning names.
-const MOST_NAMED: usize = 8;
 
 /// Kubernetes gives the driver's version in three labels.
 const DRIVER_LABELS: [&str; 3] = ["cuda.driver.major", "cuda.driver.minor", "cuda.driver.rev"];
@@ -210,12 +207,8 @@ pub(super) fn other_versions_warning(others: &[String]) -> Option<Warning> {
     if others.is_empty() {
         return None;
     }
-    let mut named: Vec<&str> = others.iter().take(MOST_NAMED).map(String::as_str).collect();
-    if others.len() > MOST_NAMED {
-        named.push("more");
-    }
-    let message =
-        format!("the text also states {}; `software` has the first version of each package", listing(named, "and"));
+    let named = some_of(&Vec::from_iter(others.iter().map(String::as_str)));
+    let message = format!("the text also states {named}; `software` has the first version of each package");
     Some(Warning::new(WarningCode::ToolsDisagree, message))
 }
 

@@ -18,7 +18,7 @@ use crate::domain::names::titles::is_instance;
 const MACHINES: [&str; 5] = ["x86_64", "ppc64", "ppc64le", "powerpc", "loongarch64"];
 
 /// What stands for `at` before a clock in other languages.
-const BEFORE_CLOCKS: [&str; 7] = ["a", "à", "bei", "de", "mit", "до", "на"];
+const BEFORE_CLOCKS: [&str; 5] = ["a", "à", "bei", "до", "на"];
 
 /// How many items before a variant may name its chip.
 const REACH: usize = 4;
