@@ -43,6 +43,5 @@ fn varying(catalog: &Catalog, chip: &str, arch: &str) -> Mask {
     let Some(arch) = catalog.arch(arch) else { return Mask::default() };
     let overrides = catalog.feature_overrides(chip, arch.feature_set);
     let overrides = overrides.filter(|row| matches!(row.state, Presence::Optional | Presence::Absent));
-    let features = overrides.filter_map(|row| catalog.feature(arch.feature_set, row.feature));
-    features.map(|feature| feature.bit as usize).collect()
+    overrides.map(|row| row.feature).filter_map(catalog.bit_finder(arch.feature_set)).collect()
 }

@@ -31,5 +31,5 @@ fn needs(catalog: &Catalog, row: SchemeName) -> Option<Mask> {
 }
 
 fn mask_of<'n>(catalog: &Catalog, set: &str, names: impl Iterator<Item = &'n str>) -> Mask {
-    names.filter_map(|name| catalog.feature(set, name)).map(|feature| feature.bit as usize).collect()
+    names.filter_map(catalog.bit_finder(set)).collect()
 }

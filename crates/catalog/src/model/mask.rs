@@ -131,7 +131,7 @@ fn trimmed(mut words: Vec<u64>) -> Vec<u64> {
     words
 }
 
-// The derived one calls out to copy no high words.
+// A derived clone would make a call to copy `high`, even when that is empty.
 impl Clone for Mask {
     #[inline]
     fn clone(&self) -> Self {

@@ -172,11 +172,14 @@ impl<'a> Reader<'a, '_> {
         let starts_name =
             || self.longest(first_end).is_some_and(|name| has_brand_or_variant(&self.text.terms[name.terms]));
         let has_second_word = self.text.gap(first_end) == Gap::Space && !starts_name();
-        let second_end = if has_second_word { self.text.end_of_run(first_end, Gap::Hyphen) } else { first_end };
-        [second_end, first_end].into_iter().find_map(|end| {
+        let part_up_to = |end: usize| {
             let hits = part_numbers::hits(self.catalog, self.text.written(&(at..end)))?.ok()?;
             Some(Item::device(at..end, hits))
-        })
+        };
+        if has_second_word && let Some(part) = part_up_to(self.text.end_of_run(first_end, Gap::Hyphen)) {
+            return Some(part);
+        }
+        part_up_to(first_end)
     }
 
     /// A name of lspci's, with or without its vendor: `Navi 14 [Radeon RX 5500/5500M / Pro 5500M]`.
